@@ -1,45 +1,56 @@
-"""Turns what authors typed into HTML with MathML, and into plain Unicode."""
+"""Turns what authors typed into HTML with MathML, and into plain Unicode. See docs/typesetting.md."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from html import escape
 
-from pylatexenc.latex2text import LatexNodes2Text
+from peer_revenue.shared.typeset import markup, unicode
+from peer_revenue.shared.typeset.control import read_blocks
+from peer_revenue.shared.typeset.highlights import Mention, highlights
+from peer_revenue.shared.typeset.pieces import OBJECT
 
+# Stored with each paper. Raise it with any change that old papers should be typeset again for.
 VERSION = 1
 
-Finder = Callable[[str], Iterable[tuple[int, int, str]]]
+# Takes a text's `prose`, and gives (start, end, ticker) for every mention. Different tickers may overlap.
+Finder = Callable[[str], Iterable[Mention]]
+
+_TEX_IN_NAME = re.compile(r"""[\\{}$~"'`]|--|  """)
+_BARE_UMLAUT = re.compile(r'(?<=[^\W\d_])"(?=[aou][a-z])')
 
 
 @dataclass(frozen=True)
 class Typeset:
     html: str
-    counts: dict[str, int]
+    counts: dict[str, int]  # mentions of each ticker, in order of first mention
 
 
 def typeset(source: str, find: Finder | None = None) -> Typeset:
-    text = prose(source)
-    mentions = sorted(find(text), key=lambda m: (m[0], -m[1])) if find else []
-    formulas = iter(re.findall(r"\$[^$]+\$", source))
-    html, at = "", 0
-    for start, end, ticker in mentions:
-        if start >= at:
-            html += f'{escape(text[at:start])}<mark data-ticker="{ticker}">{escape(text[start:end])}</mark>'
-            at = end
-    html = re.sub("\ufffc", lambda _: escape(next(formulas, "")), html + escape(text[at:]))
+    """An abstract, a title or a comment as an HTML fragment, with what `find` finds highlighted."""
+    blocks = read_blocks(source)
+    text = markup.running_text(blocks) if find else ""
+    mentions = sorted(
+        (mention for mention in (find(text) if find else ()) if OBJECT not in text[mention[0] : mention[1]]),
+        key=lambda mention: (mention[0], -mention[1]),
+    )
+    html = markup.html(blocks, highlights(mentions, len(text)))
     return Typeset(html, dict(Counter(ticker for _, _, ticker in mentions)))
 
 
 def prose(source: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(re.sub(r"\$[^$]+\$", "\ufffc", source).split()))
+    """The text that a finder is given: a line to a paragraph, and U+FFFC for each formula or link."""
+    return markup.running_text(read_blocks(source))
 
 
 def plain(source: str) -> str:
-    return " ".join((LatexNodes2Text().latex_to_text(source) if "\\" in source else source).split())
+    """One line of Unicode, for page titles and feeds."""
+    return unicode.line(read_blocks(source))
 
 
 def plain_name(source: str) -> str:
-    return plain(source)
+    """An author's name in Unicode."""
+    if source.isascii() and source.isprintable() and not _TEX_IN_NAME.search(source):
+        return source.strip()
+    # Submission forms lose the backslash of G\"odel often enough to matter, and a name has no other use for it.
+    return plain(_BARE_UMLAUT.sub(r'\\"', source)).replace("{", "").replace("}", "")

@@ -1,0 +1,27 @@
+"""Writes tags, so that they cannot be badly nested."""
+
+from collections.abc import Iterable
+
+from peer_revenue.shared.typeset.pieces import Tags
+
+
+def shared(first: Tags, second: Tags) -> Tags:
+    """The outer tags that both have."""
+    count = 0
+    while count < len(first) and count < len(second) and first[count] == second[count]:
+        count += 1
+    return first[:count]
+
+
+def nested(fragments: Iterable[tuple[Tags, str]]) -> str:
+    """Each fragment of HTML inside its tags. Neighbours share the tags that they have in common."""
+    html = []
+    opened: Tags = ()
+    for tags, fragment in (*fragments, ((), "")):
+        if tags != opened:
+            kept = len(shared(opened, tags))
+            html += [f"</{tag.partition(' ')[0]}>" for tag in reversed(opened[kept:])]
+            html += [f"<{tag}>" for tag in tags[kept:]]
+            opened = tags
+        html.append(fragment)
+    return "".join(html)

@@ -1,0 +1,194 @@
+"""Rewrites an author's formula as TeX that math-core accepts, and that cannot exhaust its stack or memory."""
+
+import re
+from itertools import accumulate
+
+from peer_revenue.shared.typeset import commands, symbols
+from peer_revenue.shared.typeset.control import read_inline
+from peer_revenue.shared.typeset.delimiters import LONGEST_FORMULA
+from peer_revenue.shared.typeset.macros import MACROS, is_maths_command
+from peer_revenue.shared.typeset.pieces import Formula, Text
+from peer_revenue.shared.typeset.science import NOTATIONS
+from peer_revenue.shared.typeset.source import Source
+
+# math-core recurses at every group and at many commands, and a stack overflow there kills the process.
+DEEPEST_GROUP = 20
+MOST_COMMANDS = 200
+
+# A macro defined in a formula can double itself until memory runs out.
+_DEFINITION = re.compile(r"[gex]?def|let|global|(?:re|provide)?(?:new)?command")
+_BRACE = re.compile(r"\\.|[{}]")
+_TOKEN = re.compile(
+    r"\\(?:[a-zA-Z]+|.|$)|[%#&$ΓΔΘΛΞΠΣΥΦΨΩ]|\.\.\.|:=|(?<![^\d])---?(?![^\d])|(?<=\d),(?=\d{3}(?!\d))"
+    r"|(?<=[a-zA-Z]{2}) +(?=[a-zA-Z])|(?<=[a-zA-Z]) +(?=[a-zA-Z]{2})"
+)
+_ONE_TOKEN = re.compile(r" *(\\[a-zA-Z]+|\\.|[^{}])")
+_SWITCH_AS_SCRIPT = re.compile(r"([_^]) *\\(rm|bf|it|sf|tt|cal)(?![a-zA-Z]) *")
+_ANGLE = re.compile(r"(\\(?:left|right|[bB]igg?[lr]?)) *([<>])")
+_FENCE = re.compile(r"\\(?:left|right|middle)(?![a-zA-Z]) *\.?|\\(?:no)?limits|\\[bB]igg?[lrm]?(?![a-zA-Z])")
+_SCRIPT = r"(?:\{[^{}]*\}|\\[a-zA-Z]+|[^{}\\])"
+_DOUBLE_SCRIPT = re.compile(rf"(([_^]) *{_SCRIPT} *(?:[_^]{_SCRIPT})??)(?=\2|')")
+_EMPTY_SCRIPT = re.compile(r"(?<!\\)([_^]) *(?=[_^}]|$)")
+_ENVIRONMENTS = {
+    **dict.fromkeys(("equation", "displaymath", "math"), ""),
+    **dict.fromkeys(("align", "flalign", "split", "eqnarray", "alignat", "alignedat"), "aligned"),
+    **dict.fromkeys(("gather", "multline"), "gathered"),
+    "smallmatrix": "matrix",
+    "dcases": "cases",
+}
+_CHARACTERS = {
+    "%": r"\%", "#": r"\#", "$": "", "...": r"\ldots ", ":=": r"\coloneqq ", ",": "{,}", "\\": "",
+    **{letter: rf"\mathrm{{{letter}}}" for letter in "ΓΔΘΛΞΠΣΥΦΨΩ"},
+}  # fmt: skip
+_TRANSPARENT = frozenset(
+    "ensuremath smash mathclap mathllap mathrlap llap rlap lefteqn vcenter hfill".split()
+)
+
+
+class Refused(Exception):
+    """The formula is not safe to hand to math-core."""
+
+
+class Repair:
+    """`tex` is the formula. Its words are set as running text is: \\text{@0} stands for `words[0]`."""
+
+    def __init__(self, written: str) -> None:
+        if len(written) > LONGEST_FORMULA:
+            raise Refused
+        self.words: list[list[Text]] = []
+        self._is_table = "\\begin" in written
+        self._has_tuples = any(bracket in written for bracket in ("(", "[", "\\{"))
+        self._calls = 0
+        if "eqnarray" in written:
+            written = re.sub(r"&([^&]{0,12})&", r"&\1 ", written)
+        if "\\" in written:
+            written = _SWITCH_AS_SCRIPT.sub(lambda m: f"{m[1]}\\math{m[2]} ", written)
+            written = _ANGLE.sub(lambda m: m[1] + (r"\langle " if m[2] == "<" else r"\rangle "), written)
+        self.tex = _balanced(self._rewrite(_balanced(written)))
+        if self.tex.count("\\") > MOST_COMMANDS:
+            raise Refused
+
+    def loosened(self) -> str:
+        """The formula without what TeX itself would reject: unpaired fences, empty and double scripts."""
+        return _DOUBLE_SCRIPT.sub(r"\1{}", _EMPTY_SCRIPT.sub(r"\1{}", _FENCE.sub(" ", self.tex)))
+
+    def _rewrite(self, tex: str) -> str:
+        self._calls += 1
+        if self._calls > MOST_COMMANDS // 2:
+            raise Refused
+        source = Source(tex)
+        parts = []
+        at = 0
+        while token := _TOKEN.search(tex, at):
+            parts.append(tex[at : token.start()])
+            if token[0][0] == "\\" and token[0][1:]:
+                part, at = self._command(source, token[0][1:], token.end())
+                # The space after a command is not one between two words.
+                at += tex.startswith(" ", at)
+            else:
+                part, at = self._character(token[0]), token.end()
+            parts.append(part)
+        return "".join(parts) + tex[at:]
+
+    def _character(self, written: str) -> str:
+        if written == "&":
+            return "&" if self._is_table else r"\&"
+        if written == "," and self._has_tuples:
+            return ","
+        if written[0] == "-":
+            return self._text(written)
+        return _CHARACTERS.get(written, "\\ ")
+
+    def _command(self, source: Source, name: str, at: int) -> tuple[str, int]:
+        if _DEFINITION.fullmatch(name):
+            raise Refused
+        if name in commands.LAYOUT or name in _TRANSPARENT:
+            return " ", _arguments(source, at, commands.LAYOUT.get(name, 0))[1]
+        if name in ("begin", "end"):
+            return _environment(source, name, at)
+        if name in NOTATIONS and source.group(at, len(source.text)) or name in ("SI", "si", "num"):
+            count, spell = NOTATIONS[name]
+            arguments, at = _arguments(source, at, count)
+            return "{" + self._rewrite(spell(*arguments)) + "}", at
+        if _takes_text(source, name, at):
+            (argument,), at = _arguments(source, at, 1)
+            if name == "tag":
+                return r"\qquad" + self._text(f"({argument})"), at
+            return self._text(f"\\{name}{{{argument}}}"), at
+        return self._symbol(name), at
+
+    def _symbol(self, name: str) -> str:
+        if name in MACROS or is_maths_command(name):
+            return f"\\{name} "
+        if name.startswith("up") and is_maths_command(name[2:]):
+            return rf"\mathrm{{\{name[2:]}}}"
+        if name == "qty" or name in commands.SWITCHES:
+            return " "
+        if symbols.symbol(name) is not None or not name.isascii() or not name.isalpha():
+            return self._text("\\" + name)
+        return rf"\operatorname{{{name}}}"
+
+    def _text(self, tex: str) -> str:
+        parts = []
+        words: list[Text] | None = None
+        for piece in read_inline(tex):
+            if isinstance(piece, Formula):
+                parts.append("{" + self._rewrite(_balanced(piece.tex)) + "}")
+                words = None
+            elif isinstance(piece, Text):
+                if words is None:
+                    parts.append(rf"\text{{@{len(self.words)}}}")
+                    self.words.append(words := [])
+                words.append(piece)
+        return "{" + "".join(parts) + "}"
+
+
+def _takes_text(source: Source, name: str, at: int) -> bool:
+    if name in commands.STYLES:
+        return name != "underline"
+    if name in symbols.ACCENTS:
+        return not name.isalpha() or (name in "cHuv" and source.text.startswith("{", at))
+    return name in ("unicode", "tag", "ref", "eqref", "footnote") or bool(commands.CITATION.fullmatch(name))
+
+
+def _arguments(source: Source, at: int, count: int) -> tuple[list[str], int]:
+    text = source.text
+    if count and (option := source.option(at, len(text))):
+        at = option[1] + 1
+    arguments = []
+    for _ in range(count):
+        if group := source.group(at, len(text)):
+            arguments.append(text[group[0] : group[1]])
+            at = group[1] + 1
+        elif token := _ONE_TOKEN.match(text, at):
+            arguments.append(token[1])
+            at = token.end()
+        else:
+            arguments.append("")
+    return arguments, at
+
+
+def _environment(source: Source, name: str, at: int) -> tuple[str, int]:
+    """Equation numbers go: nothing in an abstract refers to them."""
+    (written,), at = _arguments(source, at, 1)
+    written = written.rstrip("*")
+    if name == "begin" and written.endswith("at"):
+        _, at = _arguments(source, at, 1)
+    kind = _ENVIRONMENTS.get(written, written)
+    if not re.fullmatch("[a-zA-Z]*", kind):
+        raise Refused
+    if name == "begin" and kind in ("array", "subarray"):
+        (columns,), at = _arguments(source, at, 1)
+        return f"\\begin{{{kind}}}{{{re.sub('[^lcr|]', '', columns)}}}", at
+    return f"\\{name}{{{kind}}}" if kind else " ", at
+
+
+def _balanced(tex: str) -> str:
+    """`tex` with the braces that it lacks, at either end."""
+    if "{" not in tex and "}" not in tex:
+        return tex
+    depths = [0, *accumulate((brace == "{") - (brace == "}") for brace in _BRACE.findall(tex))]
+    lowest = min(depths)
+    if max(depths) - lowest > DEEPEST_GROUP:
+        raise Refused
+    return "{" * -lowest + tex + "}" * (depths[-1] - lowest)
