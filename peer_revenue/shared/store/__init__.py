@@ -1,0 +1,1 @@
+"""One narrow key-value interface, on DynamoDB (`dynamo`) and on SQLite (`sqlite`)."""
