@@ -1,0 +1,18 @@
+"""arXiv identifiers, as people paste them."""
+
+import re
+
+_ID = re.compile(
+    r"(?:(?:https?://)?(?:[a-z]+\.)?(?:arxiv\.org/(?:abs|pdf|html)/|doi\.org/10\.48550/arxiv\.)|arxiv:\s*)?"
+    r"(?:(?P<modern>\d{4}\.\d{4,5})|(?P<archive>[a-z][a-z-]{1,15})(?:\.[a-z-]{2,9})?/(?P<number>\d{7}))"
+    r"(?:v\d+)?(?:\.pdf)?/?(?:[?#].*)?",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+def parse_id(text: str) -> str | None:
+    """The bare id in `2507.06261v2`, `arXiv:math.GT/0309136` or an address on arxiv.org, if it is one."""
+    match = _ID.fullmatch(text.strip())
+    if not match:
+        return None
+    return match["modern"] or f"{match['archive'].lower()}/{match['number']}"

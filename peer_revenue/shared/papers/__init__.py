@@ -1,0 +1,1 @@
+"""Stored papers: taking a listing in, typesetting it, and the lists that pages read."""
