@@ -1,0 +1,1 @@
+"""Players: who they are, how they prove it, and what they keep."""

@@ -1,0 +1,146 @@
+"""Signing up, signing in, and changing or recovering a password."""
+
+import secrets
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerifyMismatchError
+
+from peer_revenue.shared.accounts import throttle
+from peer_revenue.shared.accounts.account import (
+    ROSTER,
+    Account,
+    Handle,
+    find_account,
+    handle_key,
+    read_account,
+)
+from peer_revenue.shared.accounts.tokens import Caller, Token, digest_of, drop_api_keys, new_session
+from peer_revenue.shared.errors import Forbidden, NotFound, Rejected, Unauthenticated
+from peer_revenue.shared.exchange.ledger import post
+from peer_revenue.shared.market.portfolio import STARTING_CASH, Movement, Portfolio
+from peer_revenue.shared.store.base import Key, Put, Store
+from peer_revenue.shared.store.retry import retried
+
+# OWASP's parameters for argon2id on one core, which is what a Lambda has.
+HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+
+
+@dataclass(frozen=True)
+class Admission:
+    handle: str
+    token: str
+    recovery_code: str | None = None
+
+
+def _hash(password: str) -> str:
+    return HASHER.hash(unicodedata.normalize("NFC", password))
+
+
+def _matches(account: Account, password: str) -> bool:
+    try:
+        return HASHER.verify(account.password_hash, unicodedata.normalize("NFC", password))
+    except VerifyMismatchError:
+        return False
+
+
+def _recovery_digest(code: str) -> str:
+    return digest_of("".join(filter(str.isalnum, code)).lower())
+
+
+def _new_recovery_code(account: Account) -> str:
+    code = "-".join(secrets.token_hex(2) for _ in range(6))
+    account.recovery_digest = _recovery_digest(code)
+    return code
+
+
+@contextmanager
+def _guess(store: Store, address: str, now: datetime) -> Iterator[None]:
+    """Charges for a guess before it is tried, so that guesses sent together cannot pass the limit."""
+    throttle.spend(store, throttle.FAILED_SIGN_INS, address, now)
+    try:
+        yield
+    except NotFound as error:
+        raise _wrong_credentials() from error
+    throttle.refund(store, throttle.FAILED_SIGN_INS, address)
+
+
+def _wrong_credentials() -> Unauthenticated:
+    return Unauthenticated("wrong_credentials", "The handle, or its password or recovery code, is wrong.")
+
+
+def sign_up(store: Store, handle: str, password: str, address: str, now: datetime) -> Admission:
+    throttle.spend(store, throttle.SIGN_UPS, address, now)
+    account = Account(
+        id=secrets.token_hex(8), handle=handle, password_hash=_hash(password), portfolio=Portfolio()
+    )
+    code = _new_recovery_code(account)
+    token, session = new_session(account, now)
+    open_account(store, account, now, session)
+    return Admission(handle, token, code)
+
+
+def open_account(store: Store, account: Account, now: datetime, *also: Put) -> None:
+    grant = post(account, Movement(kind="grant", cash=STARTING_CASH, house=-STARTING_CASH), now)
+    handle = Handle(handle=account.handle, account_id=account.id)
+    _claim(store, handle, [handle.put(), account.put(), grant, Put(Key(ROSTER, account.id), "{}", 0), *also])
+
+
+@retried
+def _claim(store: Store, handle: Handle, puts: list[Put]) -> None:
+    if store.get(handle_key(handle.handle)):
+        raise Rejected("handle_taken", f"handle: {handle.handle} is taken. Choose another, or sign in.")
+    store.write(puts)
+
+
+def sign_in(store: Store, handle: str, password: str, address: str, now: datetime) -> Admission:
+    with _guess(store, address, now):
+        account = find_account(store, handle)
+        if not _matches(account, password):
+            raise _wrong_credentials()
+    token, session = new_session(account, now)
+    store.write([session])
+    return Admission(account.handle, token)
+
+
+def confirm_password(store: Store, caller: Caller, password: str, address: str, now: datetime) -> None:
+    caller.require_sign_in()
+    with _guess(store, address, now):
+        if not _matches(caller.account, password):
+            raise Forbidden("wrong_password", "password: that is not this account's password.")
+
+
+@retried
+def change_password(store: Store, caller: Caller, new_password: str) -> None:
+    """Ends every sign-in but the caller's. API keys carry on."""
+    account, token = read_account(store, caller.account.id), Token.get(store, caller.token.key)
+    if not token or token.epoch != account.epoch:
+        raise Unauthenticated("invalid_token", "This sign-in has ended. Sign in again.")
+    account.password_hash = _hash(new_password)
+    account.epoch = token.epoch = account.epoch + 1
+    store.write([account.put(), token.save()])
+
+
+def recover(
+    store: Store, handle: str, code: str, new_password: str, address: str, now: datetime
+) -> Admission:
+    """Spends the recovery code. Whoever had the account before loses every sign-in and API key."""
+    with _guess(store, address, now):
+        return _reset(store, handle, code, new_password, now)
+
+
+@retried
+def _reset(store: Store, handle: str, code: str, new_password: str, now: datetime) -> Admission:
+    account = find_account(store, handle)
+    if not secrets.compare_digest(account.recovery_digest, _recovery_digest(code)):
+        raise _wrong_credentials()
+    account.password_hash = _hash(new_password)
+    account.epoch += 1
+    new_code, dropped = _new_recovery_code(account), drop_api_keys(account)
+    token, session = new_session(account, now)
+    store.write([account.put(), session, *dropped])
+    return Admission(account.handle, token, new_code)

@@ -1,0 +1,151 @@
+"""Replays the ledger against every balance, position and quote.
+
+Stocks are read first and accounts after. Each says how many entries lie behind it, and entries never
+change, so each is checked as it was when read, while trading goes on.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+from peer_revenue.shared.accounts.account import ROSTER, Account, account_key
+from peer_revenue.shared.exchange.ledger import LedgerEntry, read_ledger
+from peer_revenue.shared.exchange.stocks import Point, Stock, history_partition, read_stocks
+from peer_revenue.shared.market.portfolio import STARTING_CASH
+from peer_revenue.shared.market.quote import Quote
+from peer_revenue.shared.store.base import Store
+from peer_revenue.shared.store.record import each_item
+
+
+class WordMove(NamedTuple):
+    number: int
+    day: date | None
+    kind: str
+    shares: int
+    house: int
+    fee: int
+    # How it changed the shares held long or short.
+    held: int
+
+
+@dataclass
+class Report:
+    entries: int = 0
+    accounts: int = 0
+    words: int = 0
+    fees: int = 0
+    differences: list[str] = field(default_factory=list)
+
+    def compare(self, what: str, stored: object, replayed: object) -> None:
+        if stored != replayed:
+            self.differences.append(f"{what}: the store has {stored}, and the replay gives {replayed}.")
+
+
+def run_audit(store: Store) -> Report:
+    report = Report()
+    stocks = read_stocks(store)
+    moves: dict[str, list[WordMove]] = defaultdict(list)
+    for item in each_item(store, ROSTER):
+        if account := Account.get(store, account_key(item.key.sk)):
+            _audit_account(store, account, moves, report)
+        else:
+            report.differences.append(f"Account {item.key.sk} is missing.")
+    for stock in stocks:
+        _audit_stock(store, stock, moves[stock.ticker], report)
+    return report
+
+
+def _audit_account(store: Store, account: Account, moves: dict[str, list[WordMove]], report: Report) -> None:
+    name = f"Account {account.handle or account.id}"
+    # Sums of its own, not `Portfolio.apply`, so that a fault there shows.
+    replayed: Counter[str] = Counter()
+    length = 0
+    for length, entry in enumerate(read_ledger(store, account), 1):
+        moved = entry.movement
+        _audit_entry(f"{name}, entry {length}", length, entry, report)
+        before = replayed[f"{moved.ticker} shares"]
+        replayed.update({"cash in cents": moved.cash, "reserved cents": moved.reserved})
+        replayed.update(
+            {f"{moved.ticker} shares": moved.shares, f"{moved.ticker} collateral": moved.collateral}
+        )
+        replayed[f"{moved.ticker} reserved shares"] += moved.reserved_shares
+        if (
+            min(replayed["cash in cents"], replayed["reserved cents"], replayed[f"{moved.ticker} collateral"])
+            < 0
+        ):
+            report.differences.append(f"{name}, entry {length}: a balance falls below zero.")
+        if moved.ticker and moved.shares:
+            held = abs(before + moved.shares) - abs(before)
+            move = WordMove(
+                entry.word_number or 0, entry.day, moved.kind, moved.shares, moved.house, moved.fee, held
+            )
+            moves[moved.ticker].append(move)
+    report.compare(f"{name}, number of entries", account.ledger_length, length)
+    stored = _balances(account)
+    for balance in sorted({*stored, *replayed}):
+        report.compare(f"{name}, {balance}", stored[balance], replayed[balance])
+    report.accounts += 1
+
+
+def _audit_entry(name: str, number: int, entry: LedgerEntry, report: Report) -> None:
+    moved = entry.movement
+    report.compare(f"{name}, number", entry.number, number)
+    report.compare(
+        f"{name}, sum of its amounts",
+        moved.cash + moved.reserved + moved.collateral + moved.house + moved.fee,
+        0,
+    )
+    if not moved.shares and moved.kind != "leave":
+        report.compare(f"{name}, cents from the house", -moved.house, STARTING_CASH if number == 1 else 0)
+    report.entries += 1
+    report.fees += moved.fee
+
+
+def _balances(account: Account) -> Counter[str]:
+    portfolio = account.portfolio
+    balances = Counter({"cash in cents": portfolio.cash, "reserved cents": portfolio.reserved})
+    for ticker, position in portfolio.positions.items():
+        balances.update({f"{ticker} shares": position.shares, f"{ticker} collateral": position.collateral})
+    for hold in portfolio.holds.values():
+        balances[f"{hold.ticker} reserved shares"] += hold.shares
+    return balances
+
+
+def _audit_stock(store: Store, stock: Stock, all_moves: list[WordMove], report: Report) -> None:
+    """Rebuilds the quote from the word's counts and trades, and prices each trade again on the way."""
+    name = f"${stock.ticker}"
+    moves = sorted(
+        (move for move in all_moves if move.number <= stock.movements), key=lambda move: move.number
+    )
+    report.compare(f"{name}, number of movements", stock.movements, len(moves))
+    report.compare(f"{name}, shares held", stock.held, sum(move.held for move in moves))
+    by_day: dict[date | None, list[WordMove]] = defaultdict(list)
+    for move in moves:
+        by_day[move.day].append(move)
+    quote = _replay_trades(name, stock.opening or Quote(), by_day.pop(stock.listed, []), report)
+    for point in map(
+        Point.of, each_item(store, history_partition(stock.ticker), high=str(stock.day or date.min))
+    ):
+        if point.day > (stock.listed or date.min):
+            quote = quote.settled(point.papers, point.total)
+            replayed = Point.at(stock.ticker, point.day, point.papers, point.total, quote)
+            report.compare(
+                f"{name}, index and price on {point.day}",
+                (point.index, point.price),
+                (replayed.index, replayed.price),
+            )
+            quote = _replay_trades(name, quote, by_day.pop(point.day, []), report)
+    report.compare(f"{name}, days traded on that never settled", sorted(map(str, by_day)), [])
+    report.compare(f"{name}, quote", stock.quote, quote)
+    report.words += 1
+
+
+def _replay_trades(name: str, quote: Quote, moves: list[WordMove], report: Report) -> Quote:
+    for move in moves:
+        if move.kind != "forfeit":
+            value, fee, hype = quote.fill(move.shares)
+            due = (value if move.shares > 0 else -value, fee)
+            report.compare(f"{name}, value and fee of movement {move.number}", (move.house, move.fee), due)
+            quote = quote.with_hype(hype)
+    return quote

@@ -1,0 +1,117 @@
+"""One listing's night: count its papers, settle every word, mark every account, end failed shorts.
+
+Each call takes one step and records it in the same write, so a pricer can die between any two, or run twice at once.
+"""
+
+from datetime import date, datetime
+
+from peer_revenue.shared.accounts.account import ROSTER, Account, account_key
+from peer_revenue.shared.days import Calendar, read_calendar
+from peer_revenue.shared.exchange.leaderboard import Tables, read_leaderboard
+from peer_revenue.shared.exchange.ledger import post
+from peer_revenue.shared.exchange.marks import Mark, Valuer, enter_marks, mark_key
+from peer_revenue.shared.exchange.stocks import find_stock, read_stocks
+from peer_revenue.shared.exchange.vocabulary import read_vocabulary
+from peer_revenue.shared.market.portfolio import forfeit
+from peer_revenue.shared.papers.publishing import publish_day
+from peer_revenue.shared.store.base import MAX_ACTIONS, Conflict, Key, Store
+from peer_revenue.shared.store.record import Record
+from peer_revenue.shared.store.retry import batched
+
+ACCOUNTS_A_STEP = MAX_ACTIONS - 1
+
+
+class Night(Record):
+    day: date
+    # The count is fixed here before any word settles, so that a late paper cannot reach only some of them.
+    total: int
+    using: dict[str, int]
+    # The next account to mark, or None when all are marked.
+    next_account: str | None = ""
+    # Marked accounts whose shorts have failed, with the word.
+    failed: list[tuple[str, str]] = []
+    tables: Tables
+
+    @property
+    def key(self) -> Key:
+        return _night_key(self.day)
+
+
+def _night_key(day: date | None) -> Key:
+    return Key("night", str(day))
+
+
+def begin_night(store: Store, day: date) -> None:
+    vocabulary = read_vocabulary(store)
+    counted = publish_day(store, day, vocabulary)
+    calendar = read_calendar(store)
+    if not calendar.is_ahead(day):
+        return
+    if calendar.vocabulary != vocabulary.number or min(calendar.awaited) != day:
+        raise Conflict(calendar.key)
+    calendar.settling, calendar.open_until = day, None
+    night = Night(day=day, total=counted.total, using=dict(sorted(counted.using.items())), tables=Tables())
+    store.write([calendar.put(), night.put()])
+
+
+def continue_night(store: Store, calendar: Calendar, now: datetime) -> None:
+    night = Night.get(store, _night_key(calendar.settling))
+    if not night:
+        raise Conflict(calendar.key)
+    stocks = read_stocks(store)
+    if behind := [stock for stock in stocks if (stock.day or date.min) < night.day]:
+        for batch in batched(behind, MAX_ACTIONS // 2):
+            points = [
+                stock.settle(night.day, night.using.get(stock.ticker, 0), night.total) for stock in batch
+            ]
+            store.write([record.put() for record in (*batch, *points)])
+    elif night.failed:
+        _end_failed_shorts(store, night, now)
+    elif night.next_account is not None:
+        _mark_accounts(store, night, calendar.settled, Valuer(night.day, stocks))
+    else:
+        _finish(store, calendar, night)
+
+
+def _mark_accounts(store: Store, night: Night, previous: date | None, valuer: Valuer) -> None:
+    """No word reopens before this is done, so the holdings are those of the closing instant."""
+    ids = [item.key.sk for item in store.query(ROSTER, low=night.next_account, limit=ACCOUNTS_A_STEP + 1)]
+    night.next_account = ids.pop() if len(ids) > ACCOUNTS_A_STEP else None
+    found = Account.get_many(store, map(account_key, ids)).values()
+    accounts = sorted(
+        (account for account in found if account.state != "deleted"), key=lambda account: account.id
+    )
+    last = Mark.get_many(store, [mark_key(account.id, previous) for account in accounts if previous])
+    last_by_account = {mark.account_id: mark for mark in last.values()}
+    marked = [(account, valuer.mark(account, last_by_account.get(account.id))) for account in accounts]
+    enter_marks(night.tables, marked)
+    night.failed = [
+        (account.id, ticker)
+        for account in accounts
+        for ticker, position in account.portfolio.positions.items()
+        if position.has_failed(valuer.quotes[ticker])
+    ]
+    store.write([night.put(), *(mark.put() for _, mark in marked)])
+
+
+def _end_failed_shorts(store: Store, night: Night, now: datetime) -> None:
+    for account_id, ticker in night.failed:
+        account, stock = Account.get(store, account_key(account_id)), find_stock(store, ticker)
+        if account and (position := account.portfolio.position(ticker)).has_failed(stock.quote):
+            entry = post(account, forfeit(ticker, position), now, stock)
+            store.write([night.unchanged(), account.put(), stock.put(), entry])
+    night.failed = []
+    store.write([night.put()])
+
+
+def _finish(store: Store, calendar: Calendar, night: Night) -> None:
+    leaderboard = read_leaderboard(store)
+    ranked = {row.account_id for rows in night.tables.rows.values() for row in rows}
+    accounts = Account.get_many(store, map(account_key, ranked)).values()
+    leaderboard.day = night.day
+    leaderboard.tables = night.tables.without(
+        {account.id for account in accounts if account.state != "active"}
+    )
+    calendar.settling, calendar.settled, calendar.passed = None, night.day, night.day
+    del calendar.awaited[night.day]
+    store.write([calendar.put(), leaderboard.put(), night.delete()])

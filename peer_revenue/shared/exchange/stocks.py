@@ -1,0 +1,127 @@
+"""A stock is a listed word with its quote. It is one item, so a trade commits on one version of both."""
+
+import re
+from datetime import date, datetime
+from decimal import Decimal
+
+from peer_revenue.shared.errors import NotFound
+from peer_revenue.shared.market.money import four_places
+from peer_revenue.shared.market.quote import Quote
+from peer_revenue.shared.store.base import Key, Store
+from peer_revenue.shared.store.record import Record
+from peer_revenue.shared.words.launch import launch_words
+from peer_revenue.shared.words.word import Word
+
+STOCKS = "stock"
+RECENT_LISTINGS = 20
+
+
+class Stock(Record):
+    word: Word
+    listed: date | None = None
+    halted: bool = False
+    quote: Quote
+    # Where the quote started, for the audit to replay from. None for the launch list, which starts at zero.
+    opening: Quote | None = None
+    # The last listing that the index includes, and the index before it.
+    day: date | None = None
+    previous_index: Decimal = Decimal(0)
+    # The index after each recent listing, oldest first, so that a board needs no history.
+    recent: list[Decimal] = []
+    # The first announcement that the index does not include. None while the word's night is unfinished.
+    open_until: datetime | None = None
+    queued: int = 0
+    arrivals: int = 0
+    # How many ledger entries have moved its shares, and how many shares are held long or short.
+    movements: int = 0
+    held: int = 0
+
+    @property
+    def key(self) -> Key:
+        return stock_key(self.ticker)
+
+    @property
+    def ticker(self) -> str:
+        return self.word.ticker
+
+    def is_current(self, now: datetime, *, offline: bool) -> bool:
+        """Whether the index includes every announced listing. Offline, nothing is announced."""
+        return self.open_until is not None and (offline or now < self.open_until)
+
+    def is_open(self, now: datetime, *, offline: bool) -> bool:
+        """Live orders wait behind queued ones."""
+        return self.is_current(now, offline=offline) and not self.queued
+
+    def settle(self, day: date, papers: int, total: int) -> "Point":
+        self.previous_index, self.quote = self.quote.index, self.quote.settled(papers, total)
+        self.day, self.open_until = day, None
+        point = Point.at(self.ticker, day, papers, total, self.quote)
+        if point.index is not None:
+            self.recent = [*self.recent, point.index][-RECENT_LISTINGS - 1 :]
+        return point
+
+
+class Point(Record):
+    """A word on one settled listing. The price is the one at which it reopened."""
+
+    ticker: str
+    day: date
+    papers: int
+    total: int
+    index: Decimal | None
+    price: Decimal | None
+
+    @property
+    def key(self) -> Key:
+        return Key(history_partition(self.ticker), self.day.isoformat())
+
+    @classmethod
+    def at(cls, ticker: str, day: date, papers: int, total: int, quote: Quote) -> "Point":
+        index, price = (four_places(quote.index), four_places(quote.price)) if quote.priced else (None, None)
+        return cls(ticker=ticker, day=day, papers=papers, total=total, index=index, price=price)
+
+
+def stock_key(ticker: str) -> Key:
+    return Key(STOCKS, ticker)
+
+
+def history_partition(ticker: str) -> str:
+    return f"history#{ticker}"
+
+
+def parse_ticker(text: str) -> str | None:
+    """`RSNG` from `rsng` or ` $RSNG`."""
+    ticker = text.strip().removeprefix("$").upper()
+    return ticker if re.fullmatch(r"[A-Z][A-Z0-9]{1,4}", ticker) else None
+
+
+def launch_stocks() -> list[Stock]:
+    return [Stock(word=word, quote=Quote()) for word in sorted(launch_words(), key=lambda word: word.ticker)]
+
+
+def read_stocks(store: Store, start: str | None = None, limit: int | None = None) -> list[Stock]:
+    """In ticker order. A store that has had no listing yet shows the launch list, unpriced."""
+    if items := store.query(STOCKS, low=start, limit=limit):
+        return [Stock.of(item) for item in items]
+    return [stock for stock in _unstored(store) if stock.ticker >= (start or "")][:limit]
+
+
+def find_stock(store: Store, text: str) -> Stock:
+    if ticker := parse_ticker(text):
+        stock = Stock.get(store, stock_key(ticker)) or next(
+            (s for s in _unstored(store) if s.ticker == ticker), None
+        )
+        if stock:
+            return stock
+    raise NotFound("unknown_word", f"ticker: no word is listed as {text[:20]!r}.")
+
+
+def _unstored(store: Store) -> list[Stock]:
+    return [] if store.query(STOCKS, limit=1) else launch_stocks()
+
+
+def recent_history(store: Store, ticker: str, limit: int) -> list[Point]:
+    """The last points, oldest first."""
+    return [
+        Point.of(item) for item in reversed(store.query(history_partition(ticker), reverse=True, limit=limit))
+    ]

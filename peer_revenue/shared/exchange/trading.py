@@ -1,0 +1,164 @@
+"""Placing, queueing, cancelling and filling orders. Each is one write, on the versions that it read."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+
+from peer_revenue.shared.accounts.account import Account, account_key, read_account
+from peer_revenue.shared.accounts.throttle import ORDERS
+from peer_revenue.shared.clock import Clock
+from peer_revenue.shared.errors import Forbidden, Invalid, Refusal, Rejected
+from peer_revenue.shared.exchange.ledger import post
+from peer_revenue.shared.exchange.orders import Order, Placed, Waiting, find_order, order_key, queue_key
+from peer_revenue.shared.exchange.stocks import Stock, find_stock
+from peer_revenue.shared.market.portfolio import forfeit
+from peer_revenue.shared.market.trade import Terms, Trade, check_limit, hold_for, movement, price
+from peer_revenue.shared.store.base import Action, Conflict, Delete, Put, Store
+from peer_revenue.shared.store.retry import retried
+
+MAX_QUEUED = 50
+
+
+@dataclass(frozen=True)
+class Desk:
+    store: Store
+    clock: Clock
+    offline: bool
+
+    @retried
+    def place(self, account_id: str, terms: Terms, idempotency_key: str) -> Order:
+        # The account is read first: a twin request that commits after this read fails our write.
+        account = read_account(self.store, account_id)
+        placed = Placed.under(account_id, idempotency_key)
+        if earlier := Placed.get(self.store, placed.key):
+            return self._repeat(earlier, terms)
+        _check_active(account)
+        stock = find_stock(self.store, terms.ticker)
+        now = self.clock()
+        account.order_window = ORDERS.spend(account.order_window, now)
+        account.orders_placed += 1
+        placed.order_id = f"o{account.orders_placed:08d}{placed.digest[:8]}"
+        order = Order(account_id=account_id, id=placed.order_id, terms=terms, status="queued", placed=now)
+        is_open = stock.is_open(now, offline=self.offline)
+        entries = [_fill(account, stock, order, now)] if is_open else _enqueue(account, stock, order, now)
+        self.store.write([stock.put(), account.put(), order.put(), placed.put(), *entries])
+        return order
+
+    def _repeat(self, earlier: Placed, terms: Terms) -> Order:
+        order = find_order(self.store, earlier.account_id, earlier.order_id)
+        if order.terms != terms:
+            raise Invalid(
+                "idempotency_key_reused", "Idempotency-Key: this key has already placed a different order."
+            )
+        return order
+
+    def cancel(self, account_id: str, order_id: str) -> Order:
+        order = self.withdraw(account_id, order_id)
+        if order.status != "cancelled":
+            raise Rejected("order_ended", f"This order has already been {order.status}.")
+        return order
+
+    @retried
+    def withdraw(self, account_id: str, order_id: str) -> Order:
+        """Cancels the order if it is still queued."""
+        order = find_order(self.store, account_id, order_id)
+        if order.status != "queued":
+            return order
+        account = read_account(self.store, account_id)
+        stock, now = find_stock(self.store, order.terms.ticker), self.clock()
+        actions = _dequeue(account, stock, order, now)
+        order.status = "cancelled"
+        self.store.write([stock.put(), account.put(), order.put(), *actions])
+        return order
+
+    @retried
+    def serve_queue(self, ticker: str) -> bool:
+        """Fills or ends the word's longest-waiting order. Returns False when none can be served."""
+        stock = find_stock(self.store, ticker)
+        first = self.store.query(queue_key(ticker, 0).pk, limit=1)
+        if not first:
+            return False
+        waiting = Waiting.of(first[0])
+        account = Account.get(self.store, account_key(waiting.account_id))
+        order = Order.get(self.store, order_key(waiting.account_id, waiting.order_id))
+        if not (account and order):
+            raise Conflict(waiting.key)
+        now = self.clock()
+        if not stock.is_current(now, offline=self.offline):
+            return False
+        actions = _dequeue(account, stock, order, now)
+        try:
+            _check_active(account)
+            actions.append(_fill(account, stock, order, now))
+        except Refusal as refusal:
+            order.status, order.reason, order.detail = "rejected", refusal.code, str(refusal)
+        self.store.write([stock.put(), account.put(), order.put(), *actions])
+        return True
+
+    @retried
+    def close_out(self, account_id: str, ticker: str) -> None:
+        """Ends a departing player's position: on the curve if it can trade, and otherwise by forfeit."""
+        account, stock, now = (
+            read_account(self.store, account_id),
+            find_stock(self.store, ticker),
+            self.clock(),
+        )
+        position = account.portfolio.position(ticker)
+        if not position.shares:
+            return
+        entry = None
+        if stock.is_open(now, offline=self.offline):
+            terms = Terms(
+                ticker=ticker, side="sell" if position.shares > 0 else "cover", shares=abs(position.shares)
+            )
+            with suppress(Rejected):
+                entry = _trade(account, stock, price(terms, stock.quote), now)
+        entry = entry or post(account, forfeit(ticker, position), now, stock)
+        self.store.write([stock.put(), account.put(), entry])
+
+
+def _check_active(account: Account) -> None:
+    if account.state == "suspended":
+        raise Forbidden("account_suspended", "This account is suspended, and cannot trade.")
+    if account.state != "active":
+        raise Forbidden("account_closing", "This account is being deleted, and cannot trade.")
+
+
+def _trade(account: Account, stock: Stock, trade: Trade, now: datetime, order_id: str | None = None) -> Put:
+    moved = movement(trade, account.portfolio, stock.quote, halted=stock.halted)
+    check_limit(trade)
+    stock.quote = stock.quote.with_hype(trade.hype)
+    account.portfolio.turnover += trade.at_index
+    return post(account, moved, now, stock, order_id)
+
+
+def _fill(account: Account, stock: Stock, order: Order, now: datetime) -> Put:
+    trade = price(order.terms, stock.quote)
+    entry = _trade(account, stock, trade, now, order.id)
+    order.status, order.ended = "filled", now
+    order.shares, order.value, order.fee = trade.shares, trade.value, trade.fee
+    return entry
+
+
+def _enqueue(account: Account, stock: Stock, order: Order, now: datetime) -> list[Put]:
+    if len(account.portfolio.holds) >= MAX_QUEUED:
+        raise Rejected(
+            "too_many_queued", f"An account has at most {MAX_QUEUED} queued orders. Cancel one first."
+        )
+    trade = price(order.terms, stock.quote)
+    hold = hold_for(trade, movement(trade, account.portfolio, stock.quote, halted=stock.halted))
+    stock.queued += 1
+    stock.arrivals += 1
+    order.shares, order.arrival = trade.shares, stock.arrivals
+    waiting = Waiting(ticker=stock.ticker, arrival=stock.arrivals, account_id=account.id, order_id=order.id)
+    return [post(account, account.portfolio.reserve(order.id, hold), now, order_id=order.id), waiting.put()]
+
+
+def _dequeue(account: Account, stock: Stock, order: Order, now: datetime) -> list[Action]:
+    if order.id not in account.portfolio.holds:
+        # It ended between our reads.
+        raise Conflict(order.key)
+    stock.queued -= 1
+    order.ended = now
+    release = post(account, account.portfolio.release(order.id), now, order_id=order.id)
+    return [release, Delete(queue_key(stock.ticker, order.arrival or 0))]

@@ -1,0 +1,94 @@
+"""The pricer. It does whatever the calendar shows to be undone, so it need not be told what woke it."""
+
+import logging
+from collections.abc import Callable
+from datetime import date
+
+from peer_revenue.shared import discovery
+from peer_revenue.shared.arxiv.schedule import announcement, next_listing_day
+from peer_revenue.shared.days import Calendar, read_calendar, seal_key
+from peer_revenue.shared.exchange.settlement import begin_night, continue_night
+from peer_revenue.shared.exchange.stocks import read_stocks
+from peer_revenue.shared.exchange.trading import Desk
+from peer_revenue.shared.exchange.vocabulary import list_launch_words, read_vocabulary
+from peer_revenue.shared.papers.publishing import publish_day
+from peer_revenue.shared.store.base import MAX_ACTIONS, Check, Store
+from peer_revenue.shared.store.retry import batched, retried
+
+log = logging.getLogger(__name__)
+
+
+def catch_up(desk: Desk, has_time: Callable[[], bool] = lambda: True) -> None:
+    """Publishes and settles all that can be, then reopens. Out of time, it stops between two steps."""
+    store = desk.store
+    calendar = read_calendar(store)
+    if not calendar.revision or calendar.restoring:
+        return
+    list_launch_words(store)
+    while has_time() and _step(desk):
+        pass
+    _reopen(desk, has_time)
+    _discover(store)
+
+
+@retried
+def _step(desk: Desk) -> bool:
+    store = desk.store
+    calendar = read_calendar(store)
+    day = min(calendar.awaited, default=None)
+    if calendar.settling:
+        continue_night(store, calendar, desk.clock())
+    elif day and calendar.awaited[day] == "listed":
+        _discover(store)
+        begin_night(store, day)
+    elif day and calendar.awaited[day]:
+        del calendar.awaited[day]
+        calendar.passed = day
+        store.write([calendar.put()])
+    elif calendar.unpublished:
+        _publish(store, calendar.unpublished[-1])
+    else:
+        return False
+    return True
+
+
+def _publish(store: Store, day: date) -> None:
+    seal = store.get(seal_key(day))
+    publish_day(store, day, read_vocabulary(store))
+    calendar = read_calendar(store)
+    calendar.unpublished = [other for other in calendar.unpublished if other != day]
+    # A seal written meanwhile brought papers that this pass may have missed.
+    store.write([calendar.put(), Check(seal_key(day), seal.revision if seal else 0)])
+
+
+def _discover(store: Store) -> None:
+    calendar = read_calendar(store)
+    if calendar.settled and not calendar.settling:
+        try:
+            discovery.after_settlement(store, calendar.settled)
+        except Exception:
+            log.exception("Looking for new words failed. Settlement carries on.")
+
+
+@retried
+def _reopen(desk: Desk, has_time: Callable[[], bool]) -> None:
+    calendar = read_calendar(desk.store)
+    if not (calendar.passed and _may_reopen(calendar, desk.offline)):
+        return
+    until = announcement(next_listing_day(calendar.passed))
+    stocks = read_stocks(desk.store)
+    for batch in batched((stock for stock in stocks if stock.open_until != until), MAX_ACTIONS - 1):
+        for stock in batch:
+            stock.open_until = until
+        desk.store.write([calendar.unchanged(), *(stock.put() for stock in batch)])
+    # A word with a queue stays closed to live orders until the last of it is served.
+    for stock in stocks:
+        while stock.queued and has_time() and desk.serve_queue(stock.ticker):
+            pass
+    if calendar.open_until != until and has_time():
+        calendar.open_until = until
+        desk.store.write([calendar.put()])
+
+
+def _may_reopen(calendar: Calendar, offline: bool) -> bool:
+    return not calendar.settling and (offline or not calendar.awaited)
