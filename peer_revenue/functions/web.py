@@ -1,0 +1,71 @@
+"""What `feed`, `orders` and `site` do around every request."""
+
+from base64 import b64decode
+from typing import Any
+from urllib.parse import unquote
+
+from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
+from aws_lambda_powertools.event_handler.exceptions import NotFoundError
+from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValidationError
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from peer_revenue.functions.runtime import logger
+from peer_revenue.shared import errors
+from peer_revenue.shared.store.base import Conflict, NewerFormat, Unavailable
+
+Event = dict[str, Any]
+# Only the CDN keeps a copy, so a reload after a trade is at most this stale and a local one never is.
+CACHE_BRIEFLY = {"Cache-Control": "public, max-age=0, s-maxage=60"}
+STATUSES: dict[type[errors.Refusal], int] = {
+    errors.Unauthenticated: 401,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.Rejected: 409,
+    errors.TooLarge: 413,
+    errors.Invalid: 422,
+    errors.TooMany: 429,
+    NewerFormat: 503,
+}
+
+
+def explain(error: Exception) -> tuple[int, errors.Refusal]:
+    """The status and the words for anything that a route raises. The unexpected is logged, not shown."""
+    match error:
+        case errors.Refusal():
+            return STATUSES[type(error)], error
+        case RequestValidationError():
+            return 422, errors.Invalid("invalid_request", "; ".join(map(_describe, error.errors()[:5])))
+        case NotFoundError():
+            return 404, errors.NotFound("not_found", "Nothing answers to this path and method.")
+        case Conflict():
+            return 429, errors.TooMany(
+                "busy", "Too many changes at once. Nothing was done: send it again.", 1
+            )
+    logger.error("A request failed.", exc_info=error)
+    if isinstance(error, Unavailable):
+        return 503, errors.Refusal("unavailable", "The store did not answer. Send the same request again.")
+    return 500, errors.Refusal("internal_error", "Something went wrong on our side. Try again in a moment.")
+
+
+def _describe(error: dict[str, Any]) -> str:
+    where, *path = error["loc"]
+    return f"{'.'.join(map(str, path))[:60] or where}: {error['msg'].removeprefix('Value error, ')}"
+
+
+def respond(app: APIGatewayHttpResolver, event: Event, context: LambdaContext) -> Event:
+    http = event["requestContext"]["http"]
+    is_head = http["method"] == "HEAD"
+    request = event | {
+        "rawPath": unquote(event["rawPath"]).rstrip("/") or "/",
+        # Every body is JSON, though `curl -d` calls it a form.
+        "headers": {**event.get("headers", {}), "content-type": "application/json"},
+        "requestContext": event["requestContext"] | {"http": http | {"method": "GET"} if is_head else http},
+    }
+    if event.get("isBase64Encoded"):
+        # Undecoded: the JSON parser names bytes that are not UTF-8 better than a decoder does.
+        request |= {"body": b64decode(event.get("body") or ""), "isBase64Encoded": False}
+    response = app.resolve(request, context)
+    # Nothing is cached unless its route says so.
+    response["headers"].setdefault("Cache-Control", "no-store")
+    response["headers"]["X-Content-Type-Options"] = "nosniff"
+    return response | {"body": "", "isBase64Encoded": False} if is_head else response
