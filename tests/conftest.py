@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from peer_revenue.functions.runtime import configure
+from peer_revenue.shared.store.sqlite import SqliteStore
+from tests.support.aws import DUMMY_ENVIRONMENT
+from tests.support.world import World
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_aws():
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in DUMMY_ENVIRONMENT.items():
+            patch.setenv(name, value)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _fresh_runtime():
+    yield
+    configure(None)
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("real listings are not beside the checkout")
+    return folder
+
+
+@pytest.fixture
+def store(tmp_path):
+    return SqliteStore(tmp_path / "store.sqlite3")
+
+
+@pytest.fixture
+def world(store):
+    return World(store)
