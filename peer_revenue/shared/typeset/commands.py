@@ -3,57 +3,51 @@
 import re
 
 from peer_revenue.shared.typeset.source import printable
-
-
-def _each(names: str, tag: str) -> dict[str, str]:
-    return dict.fromkeys(names.split(), tag)
-
+from peer_revenue.shared.typeset.tables import each
 
 CODE = "code"
 SMALL_CAPITALS = 'span class="sc"'
 
 # The tag that each puts around its argument; "" leaves the argument as it is.
 STYLES = {
-    **_each("emph textit textsl", "em"),
-    **_each("textbf", "strong"),
-    **_each("texttt code path", CODE),
-    **_each("textsc", SMALL_CAPITALS),
-    **_each("textsf", 'span class="sf"'),
-    **_each("underline uline ul", "u"),
-    **_each("sout", "s"),
-    **_each("textsuperscript", "sup"),
-    **_each("textsubscript", "sub"),
-    **_each("text textrm textup textmd textnormal mbox hbox fbox makebox", ""),
+    **each("emph textit textsl", "em"),
+    **each("textbf", "strong"),
+    **each("texttt code path", CODE),
+    **each("textsc", SMALL_CAPITALS),
+    **each("textsf", 'span class="sf"'),
+    **each("underline uline ul", "u"),
+    **each("sout", "s"),
+    **each("textsuperscript", "sup"),
+    **each("textsubscript", "sub"),
+    **each("text textrm textup textmd textnormal mbox hbox fbox makebox", ""),
 }
 
 # The tag that each puts around the rest of its group.
 SWITCHES = {
-    **_each("it em sl itshape slshape", "em"),
-    **_each("bf bfseries", "strong"),
-    **_each("tt ttfamily", CODE),
-    **_each("sc scshape", SMALL_CAPITALS),
-    **_each("sf sffamily", 'span class="sf"'),
-    **_each("rm rmfamily upshape mdseries normalfont", ""),
+    **each("it em sl itshape slshape", "em"),
+    **each("bf bfseries", "strong"),
+    **each("tt ttfamily", CODE),
+    **each("sc scshape", SMALL_CAPITALS),
+    **each("sf sffamily", 'span class="sf"'),
+    **each("rm rmfamily upshape mdseries normalfont", ""),
 }
 
 # Layout that has no meaning on a web page, with the number of arguments that go with it.
 LAYOUT = {
-    **dict.fromkeys(
+    **each(
         "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge noindent indent centering "
         "relax protect xspace unskip nobreak allowbreak smallskip medskip bigskip boldmath unboldmath strut "
-        "nonumber notag selectfont sloppy maketitle footnotemark qedhere".split(),
+        "nonumber notag selectfont sloppy maketitle footnotemark qedhere",
         0,
     ),
-    **dict.fromkeys(
-        "label vspace color textcolor colorbox hypersetup raisebox scalebox fontfamily hyperlink".split(), 1
-    ),
+    **each("label vspace color textcolor colorbox hypersetup raisebox scalebox fontfamily hyperlink", 1),
     "fontsize": 2,
 }
 
 # What each puts before and after its argument.
 BRACKETS = {
-    **dict.fromkeys(("footnote", "thanks", "footnotetext"), (" (", ")")),
-    **dict.fromkeys(("enquote", "say"), ("“", "”")),
+    **each("footnote thanks footnotetext", (" (", ")")),
+    **each("enquote say", ("“", "”")),
     "eqref": ("(", ")"),
     "keywords": ("Keywords: ", ""),
 }

@@ -16,7 +16,7 @@ _WINDOWS_PATH = re.compile(r"(?<=\b[A-Z]:)(?:\\[\w.-]+)+")
 _ESCAPED_FORMULA = re.compile(r"([a-zA-Z\\][^$]{0,80}?(?<! ))\\\$(?!\d)")
 _VERBATIM = re.compile(r"([^\w\s{])(.{0,200}?)\1")
 _LENGTH = re.compile(r" ?-?[\d.]+ ?(?:pt|em|ex|mm|cm|mu|in)")
-_OPERAND = re.compile(r" ?(?:\\[a-zA-Z]+|[^\W_])")
+_OPERAND = re.compile(r" ?(?:\([^()$]{1,40}\)|\\[a-zA-Z]+|[^\W_])")
 # A letter in mid-word, or the μ of a unit, is joined to what follows as TeX would join it.
 _JOINED = re.compile(r"\\(?:(?:[oOlLij]|ae|AE|oe|OE|aa|ss) (?=[a-z])|AA (?=ng)|(?:text)?mu (?=[a-zA-Z]\b))")
 _SIZES = re.compile(r"left|right|[bB]igg?[lrm]?|displaystyle|limits")
@@ -109,7 +109,7 @@ class _TexReader(Reader):
 
     def _citation(self, name: str, at: int, scope: Scope) -> int | None:
         space = " " * self.source.before(self._start).isalnum()
-        notes = []
+        notes: list[tuple[int, int]] = []
         while len(notes) < 2 and (option := self.source.option(at, scope.end)):
             notes.append(option)
             at = option[1] + 1
@@ -244,7 +244,9 @@ class _TexReader(Reader):
         end = at
         if groups := self._arguments(at, 3, scope):
             end = groups[-1][1] + 1
-        elif takes_argument(name) and (operand := _OPERAND.match(self.text, at, scope.end)):
+        elif takes_argument(name):
+            if not (operand := _OPERAND.match(self.text, at, scope.end)):
+                return None
             end = operand.end()
         end = self.scripts(end, scope)
         return self.formula(self._start, (self._start, end), end, False, scope)

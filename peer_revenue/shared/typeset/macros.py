@@ -5,30 +5,27 @@ from string import ascii_uppercase
 
 from math_core import LatexError, LatexToMathML
 
-
-def _each(names: str, meaning: str) -> dict[str, str]:
-    return dict.fromkeys(names.split(), meaning)
-
+from peer_revenue.shared.typeset.tables import each, listed
 
 # No macro may use an argument twice: nested, it would double the work at each level.
 MACROS = {
-    **{name: rf"\mathbb{{{name[0]}}}" for name in "C Q F RR CC QQ ZZ NN FF PP EE".split()},
+    **{name: rf"\mathbb{{{name[0]}}}" for name in listed("C Q F RR CC QQ ZZ NN FF PP EE")},
     **{f"bb{letter}": rf"\mathbb{{{letter}}}" for letter in ascii_uppercase},
     **{f"{c}{letter}": rf"\mathcal{{{letter}}}" for c in ("c", "cal") for letter in ascii_uppercase},
-    **_each("mathbbm mathds mathbbold", r"\mathbb"),
-    **_each("pmb mathbold bmmath", r"\boldsymbol"),
-    **_each("EuScript euscr scr", r"\mathscr"),
-    **_each("mathnormal", r"\mathit"),
-    **_each("mit sl", r"\it"),
-    **_each("sc", r"\rm"),
-    **_each("widebar overbar", r"\overline"),
-    **{name.title(): "\\" + name for name in "tilde bar hat vec dot ddot check".split()},
-    **_each("nicefrac sfrac", "{#1}/{#2}"),
-    **_each("dotsc dotso", r"\ldots"),
-    **_each("dotsb dotsm dotsi", r"\cdots"),
-    **_each("eps veps", r"\varepsilon"),
-    **_each("la lsim simlt ltsim aplt lsimeq", r"\lesssim"),
-    **_each("ga gsim simgt gtsim apgt gsimeq", r"\gtrsim"),
+    **each("mathbbm mathds mathbbold", r"\mathbb"),
+    **each("pmb mathbold bmmath", r"\boldsymbol"),
+    **each("EuScript euscr scr", r"\mathscr"),
+    **each("mathnormal", r"\mathit"),
+    **each("mit sl", r"\it"),
+    **each("sc", r"\rm"),
+    **each("widebar overbar", r"\overline"),
+    **{name.title(): "\\" + name for name in listed("tilde bar hat vec dot ddot check")},
+    **each("nicefrac sfrac", "{#1}/{#2}"),
+    **each("dotsc dotso", r"\ldots"),
+    **each("dotsb dotsm dotsi", r"\cdots"),
+    **each("eps veps", r"\varepsilon"),
+    **each("la lsim simlt ltsim aplt lsimeq", r"\lesssim"),
+    **each("ga gsim simgt gtsim apgt gsimeq", r"\gtrsim"),
     "thicksim": r"\sim",
     "thickapprox": r"\approx",
     "smallsetminus": r"\setminus",
@@ -41,6 +38,7 @@ MACROS = {
     "expval": r"\langle#1\rangle",
     "dd": r"\mathrm{d}",
     "substack": r"\begin{subarray}{c}#1\end{subarray}",
+    **{f"labelled{to}": rf"\overset{{#1}}{{\long{to}}}" for to in ("rightarrow", "leftarrow", "mapsto")},
     "varinjlim": r"\underrightarrow{\lim}",
     "varprojlim": r"\underleftarrow{\lim}",
     "Sha": r"\mathrm{Ш}",
@@ -56,23 +54,23 @@ MACROS = {
         }.items()
         for name in (letter + ending, letter.lower() + ending)
     },
-    **_each("degr arcdeg", r"\degree"),
+    **each("degr arcdeg", r"\degree"),
     "arcsec": "{}''",
     "arcmin": "{}'",
     "farcs": r".\!\!{}''",
     "farcm": r".\!\!{}'",
     "fdg": r".\!\!\degree",
-    **_each("angstrom Angstrom", r"\mathrm{Å}"),
-    **_each("micron mum", r"\mathrm{\mu m}"),
+    **each("angstrom Angstrom", r"\mathrm{Å}"),
+    **each("micron mum", r"\mathrm{\mu m}"),
     "kms": r"\mathrm{km\,s^{-1}}",
-    **_each("teff Teff", r"T_\mathrm{eff}"),
+    **each("teff Teff", r"T_\mathrm{eff}"),
     "logg": r"\log g",
     "vsini": r"v\sin i",
     "feh": r"\mathrm{[Fe/H]}",
-    **_each("lcdm LCDM", r"\Lambda\mathrm{CDM}"),
-    **_each("Halpha halpha", r"\mathrm{H}\alpha"),
-    **_each("Hbeta hbeta", r"\mathrm{H}\beta"),
-    **_each("lya Lya", r"\mathrm{Ly}\alpha"),
+    **each("lcdm LCDM", r"\Lambda\mathrm{CDM}"),
+    **each("Halpha halpha", r"\mathrm{H}\alpha"),
+    **each("Hbeta hbeta", r"\mathrm{H}\beta"),
+    **each("lya Lya", r"\mathrm{Ly}\alpha"),
     **{f"{prefix.lower()}ev": rf"\mathrm{{{prefix}eV}}" for prefix in "kMGT"},
 }  # fmt: skip
 

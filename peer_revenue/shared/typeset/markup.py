@@ -8,29 +8,27 @@ from itertools import groupby
 
 from peer_revenue.shared.typeset.highlights import Highlight
 from peer_revenue.shared.typeset.mathml import mathml
-from peer_revenue.shared.typeset.nesting import nested, shared
-from peer_revenue.shared.typeset.pieces import OBJECT, Block, Formula, Inline, Tags, Text
+from peer_revenue.shared.typeset.nesting import Fragment, escaped, nested, shared
+from peer_revenue.shared.typeset.pieces import OBJECT, Block, Formula, Inline, Link, Text
 
 _BETWEEN_BLOCKS = "\n"
-_UNBROKEN = 'span class="nobr"'
-_WORD_START = re.compile(r"[^\s/–—-]{0,12}(?:-(?=\w))?")
-_WORD_END = re.compile(r"(?<![^\s/–—-])[^\s/–—-]{1,12}$")
-_PUNCTUATION = ".,;:"
+# Stands on both sides of a short formula until `_unbroken` has run. No source holds it.
+_EDGE = "\0"
+_WORD_BEFORE = re.compile(r"(?<![^ >/–—-])[^ >/–—-]{1,12}$")
+_WORD_AFTER = re.compile(r"[^ </–—-]{0,12}(?:[/–—-](?=[\w ])|(?![^ <]))")
 
 
 def running_text(blocks: list[Block]) -> str:
-    return _BETWEEN_BLOCKS.join(_text(block) for block in blocks)
+    return _BETWEEN_BLOCKS.join(
+        "".join([piece.text if isinstance(piece, Text) else OBJECT for piece in block.pieces])
+        for block in blocks
+    )
 
 
 def html(blocks: list[Block], highlights: list[Highlight]) -> str:
     """`highlights` are placed by their offsets in `running_text`."""
-    waiting = deque(highlights)
-    bodies = []
-    offset = 0
-    for block in blocks:
-        pieces, offset = _highlighted(block.pieces, offset, waiting)
-        bodies.append((block.list_tag, _line(pieces)))
-        offset += len(_BETWEEN_BLOCKS)
+    lines = _Lines(highlights)
+    bodies = [(block.list_tag, lines.write(block.pieces)) for block in blocks]
     if len(bodies) == 1 and not bodies[0][0]:
         return bodies[0][1]
     parts = []
@@ -41,61 +39,83 @@ def html(blocks: list[Block], highlights: list[Highlight]) -> str:
     return "\n".join(parts)
 
 
-def _text(block: Block) -> str:
-    return "".join([piece.text if isinstance(piece, Text) else OBJECT for piece in block.pieces])
+class _Lines:
+    """Writes one block after another, and keeps its place in the running text."""
+
+    def __init__(self, highlights: list[Highlight]) -> None:
+        self._waiting = deque(highlights)
+        self._at = 0
+        self._fragments: list[Fragment] = []
+        self._phrase: list[Fragment] = []
+
+    def write(self, pieces: list[Inline]) -> str:
+        self._fragments = []
+        for piece in pieces:
+            if isinstance(piece, Text):
+                self._text(piece)
+            else:
+                self._fragments.append(
+                    (piece.tags, _link(piece) if isinstance(piece, Link) else _formula(piece))
+                )
+                self._at += len(OBJECT)
+        if self._phrase:
+            # A mark cannot span paragraphs, so it holds the part of its phrase that is in the first.
+            self._mark()
+        self._at += len(_BETWEEN_BLOCKS)
+        return _unbroken(nested(self._fragments))
+
+    def _text(self, piece: Text) -> None:
+        text, tags = piece
+        start, done = self._at, 0
+        self._at += len(text)
+        while self._waiting and self._waiting[0].start < self._at:
+            first, last = self._waiting[0].start - start, self._waiting[0].end - start
+            if first > done:
+                self._fragments.append((tags, escaped(text[done:first])))
+                done = first
+            self._phrase.append((tags, escaped(text[done:last])))
+            if last > len(text):
+                return
+            self._mark()
+            done = last
+        if done < len(text):
+            self._fragments.append((tags, escaped(text[done:])))
+
+    def _mark(self) -> None:
+        """One mark for the whole phrase: emphasis that covers only part of it is closed and opened again."""
+        outer, inside = self._phrase[0]
+        if len(self._phrase) > 1:
+            outer = reduce(shared, (tags for tags, _ in self._phrase))
+            inside = nested((tags[len(outer) :], words) for tags, words in self._phrase)
+        self._fragments.append((outer, f"<{self._waiting.popleft().tag}>{inside}</mark>"))
+        self._phrase.clear()
 
 
-def _highlighted(pieces: list[Inline], at: int, waiting: deque[Highlight]) -> tuple[list[Inline], int]:
-    """`pieces`, which start at offset `at`, with their marks; and the offset after them."""
-    done: list[Inline] = []
-    inside: list[Text] = []
-    for piece in pieces:
-        if not isinstance(piece, Text):
-            done.append(piece)
-            at += 1
-            continue
-        start, end = at, at + len(piece.text)
-        while waiting and waiting[0].start < end and at < end:
-            first, last = max(waiting[0].start, at), min(waiting[0].end, end)
-            if first > at:
-                done.append(Text(piece.text[at - start : first - start], piece.tags))
-            inside.append(Text(piece.text[first - start : last - start], piece.tags))
-            at = last
-            if last == waiting[0].end:
-                done += _marked(inside, waiting.popleft())
-                inside = []
-        if at < end:
-            done.append(Text(piece.text[at - start :], piece.tags))
-        at = end
-    if inside:
-        # A mark cannot span paragraphs, so it holds the part of its phrase that is in the first.
-        done += _marked(inside, waiting.popleft())
-    return done, at
-
-
-def _marked(phrase: list[Text], highlight: Highlight) -> list[Text]:
-    """One mark for the whole phrase: emphasis that covers only part of it is closed and opened again."""
-    outer = reduce(shared, (word.tags for word in phrase))
-    marked = [Text(word.text, (*outer, highlight.tag, *word.tags[len(outer) :])) for word in phrase]
-    return [*marked, Text("", outer)]
-
-
-def _line(pieces: list[Inline]) -> str:
-    fragments: list[tuple[Tags, str]] = []
-    pieces = list(pieces)
-    for index, piece in enumerate(pieces):
-        if isinstance(piece, Text):
-            fragments.append((piece.tags, escape(piece.text, quote=False)))
-        elif isinstance(piece, Formula):
-            fragments.append((piece.tags, _formula(piece)))
-        elif piece.url:
-            link = f'<a href="{escape(piece.url)}" rel="nofollow">{_line(piece.label)}</a>'
-            fragments.append((piece.tags, link))
-        else:
-            fragments.append((piece.tags, _line(piece.label)))
-    return nested(fragments)
+def _link(link: Link) -> str:
+    label = _Lines([]).write(link.label)
+    return f'<a href="{escape(link.url)}" rel="nofollow">{label}</a>' if link.url else label
 
 
 def _formula(formula: Formula) -> str:
     converted = mathml(formula.tex, formula.display)
-    return converted or f'<code class="tex-source">{escape(formula.written, quote=False)}</code>'
+    if not converted:
+        return f'<code class="tex-source">{escaped(formula.written)}</code>'
+    return _EDGE + converted + _EDGE if converted.startswith("<math alttext") else converted
+
+
+def _unbroken(line: str) -> str:
+    """Browsers break a line on either side of any formula, even before its comma or inside H₂O."""
+    parts = line.split(_EDGE)
+    for index in range(1, len(parts), 2):
+        before, formula, after = parts[index - 1 : index + 2]
+        if before[-1:] == " " == after[:1]:
+            continue
+        lead = match[0] if (match := _WORD_BEFORE.search(before, len(before) - 12)) else ""
+        trail = match[0] if (match := _WORD_AFTER.match(after)) else ""
+        if index > 1 and not before and parts[index - 2].endswith("</span>"):
+            parts[index - 2] = parts[index - 2].removesuffix("</span>")
+            parts[index] = f"{formula}{trail}</span>"
+        elif lead or trail:
+            parts[index] = f'<span class="nobr">{lead}{formula}{trail}</span>'
+        parts[index - 1], parts[index + 1] = before.removesuffix(lead), after.removeprefix(trail)
+    return "".join(parts)

@@ -7,18 +7,20 @@ from html import escape, unescape
 
 from math_core import LatexError
 
+from peer_revenue.shared.typeset.habits import loosened
 from peer_revenue.shared.typeset.macros import convert
-from peer_revenue.shared.typeset.nesting import nested
+from peer_revenue.shared.typeset.nesting import escaped, nested
 from peer_revenue.shared.typeset.pieces import Text
 from peer_revenue.shared.typeset.repair import Refused, Repair
+from peer_revenue.shared.typeset.tables import listed
 
-_TAGS = frozenset(
+_TAGS = listed(
     "mi mn mo mtext mspace mrow msub msup msubsup munder mover munderover mmultiscripts mprescripts mfrac "
-    "msqrt mroot mtable mtr mtd mpadded mphantom mstyle menclose".split()
+    "msqrt mroot mtable mtr mtd mpadded mphantom mstyle menclose"
 )
-_ATTRIBUTES = frozenset(
+_ATTRIBUTES = listed(
     "accent accentunder class depth displaystyle form height largeop linethickness lspace mathvariant "
-    "maxsize minsize movablelimits notation rspace scriptlevel stretchy symmetric voffset width".split()
+    "maxsize minsize movablelimits notation rspace scriptlevel stretchy symmetric voffset width"
 )
 # typeset.css has a rule for each. Any other declaration is dropped.
 _CLASSES = {
@@ -38,6 +40,11 @@ _CLASSES = {
     r"border-top": "rule-top",
     r"border-bottom": "rule-bottom",
 }
+# What Chromium draws badly, marked for typeset.css to draw instead.
+_FOR_CSS = {
+    '<mo stretchy="true">\u0332</mo>': '<mo class="bar">\u203e</mo>',
+    **{f">{prime}</mo>": f' class="prime">{prime}</mo>' for prime in "′″‴"},
+}
 _TAG = re.compile(r"(<[^<>]*>)")
 _PARTS = re.compile(r'</?([a-z]+)((?: [a-z]+="[^"]*")*) ?(/?)>')
 _ENTITY = re.compile(r"&(?!lt;|gt;|amp;)\w+;")
@@ -45,8 +52,8 @@ _WORDS = re.compile(r"<mtext>@(\d+)</mtext>")
 _ONLY_WORDS = re.compile(r"(?:<mrow>)*(?:<mtext>@\d+</mtext>)+(?:</mrow>)*")
 _OPERATOR = re.compile(r"<mo(?: [^>]*)?>([^<]*)</mo>")
 _BREAKS_AFTER = frozenset("=≔<>≤≥⩽⩾≪≫≲≳≈≃≅∼≡≠∝→↦⟶⇒⟹⟺⊂⊆+−±×⊕⊗,;") | {"&lt;", "&gt;"}
-# Formulas with fewer symbols than this fit on a phone's line, and are kept whole.
-_SYMBOLS_TO_A_LINE = 16
+# Formulas with fewer elements than this fit on a phone's line, and are kept whole.
+_ELEMENTS_TO_A_LINE = 18
 
 
 @lru_cache(maxsize=8192)
@@ -63,7 +70,7 @@ def mathml(tex: str, display: bool) -> str | None:
     is_words = bool(repair.words and _ONLY_WORDS.fullmatch(body))
     if is_words:
         attributes += ' class="words"'
-    elif len(re.findall("<m[ino][ >]", body)) > _SYMBOLS_TO_A_LINE and len(lines := _breakable(items)) > 1:
+    elif body.count("</m") > _ELEMENTS_TO_A_LINE and len(lines := _breakable(items)) > 1:
         attributes += ' class="long"'
         body = "".join(f"<mrow>{line}</mrow>" for line in lines)
     if repair.words:
@@ -80,11 +87,11 @@ def _converted(repair: Repair, display: bool) -> str:
     try:
         return convert(tex, display)
     except LatexError:
-        return convert(repair.loosened(), display)
+        return convert(loosened(tex), display)
 
 
 def _words(words: list[Text], may_wrap: bool) -> str:
-    html = nested((word.tags, escape(word.text, quote=False)) for word in words)
+    html = nested((word.tags, escaped(word.text)) for word in words)
     if not may_wrap:
         html = re.sub(" (?![^<]*>)", "\u00a0", html)
     return f"<mtext>{html}</mtext>"
@@ -92,6 +99,12 @@ def _words(words: list[Text], may_wrap: bool) -> str:
 
 def _items(body: str) -> list[str]:
     """The top-level elements of `body`, with their tags rewritten."""
+    if "<msqrt>" in body:
+        # Without a strut, the root sign of a short letter hangs below the line.
+        body = body.replace("<msqrt>", '<msqrt><mspace height="0.65em"/>')
+    if not body.isascii():
+        for written, fixed in _FOR_CSS.items():
+            body = body.replace(written, fixed)
     if "&" in body:
         body = _ENTITY.sub(lambda entity: unescape(entity[0]), body)
     parts = _TAG.split(body)
@@ -119,6 +132,9 @@ def _tag(tag: str) -> tuple[str, int]:
     if tag[1] == "/":
         return tag, -1
     written = dict(re.findall(r'(\w+)="([^"]*)"', match[2]))
+    if "minsize" in written:
+        # Chromium's dictionary would not stretch a bar that stands between two terms.
+        written |= {"stretchy": "true", "symmetric": "true"}
     if classes := [name for rule, name in _CLASSES.items() if re.search(rule, written.get("style", ""))]:
         written["class"] = " ".join(classes)
     kept = "".join(f' {name}="{value}"' for name, value in written.items() if name in _ATTRIBUTES)

@@ -1,8 +1,15 @@
 """Writes tags, so that they cannot be badly nested."""
 
 from collections.abc import Iterable
+from html import escape
 
 from peer_revenue.shared.typeset.pieces import Tags
+
+Fragment = tuple[Tags, str]
+
+
+def escaped(text: str) -> str:
+    return escape(text, quote=False) if "&" in text or "<" in text or ">" in text else text
 
 
 def shared(first: Tags, second: Tags) -> Tags:
@@ -13,7 +20,7 @@ def shared(first: Tags, second: Tags) -> Tags:
     return first[:count]
 
 
-def nested(fragments: Iterable[tuple[Tags, str]]) -> str:
+def nested(fragments: Iterable[Fragment]) -> str:
     """Each fragment of HTML inside its tags. Neighbours share the tags that they have in common."""
     html = []
     opened: Tags = ()

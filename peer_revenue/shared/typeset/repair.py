@@ -6,10 +6,12 @@ from itertools import accumulate
 from peer_revenue.shared.typeset import commands, symbols
 from peer_revenue.shared.typeset.control import read_inline
 from peer_revenue.shared.typeset.delimiters import LONGEST_FORMULA
+from peer_revenue.shared.typeset.habits import respelt
 from peer_revenue.shared.typeset.macros import MACROS, is_maths_command
 from peer_revenue.shared.typeset.pieces import Formula, Text
 from peer_revenue.shared.typeset.science import NOTATIONS
 from peer_revenue.shared.typeset.source import Source
+from peer_revenue.shared.typeset.tables import each, listed
 
 # math-core recurses at every group and at many commands, and a stack overflow there kills the process.
 DEEPEST_GROUP = 20
@@ -23,16 +25,10 @@ _TOKEN = re.compile(
     r"|(?<=[a-zA-Z]{2}) +(?=[a-zA-Z])|(?<=[a-zA-Z]) +(?=[a-zA-Z]{2})"
 )
 _ONE_TOKEN = re.compile(r" *(\\[a-zA-Z]+|\\.|[^{}])")
-_SWITCH_AS_SCRIPT = re.compile(r"([_^]) *\\(rm|bf|it|sf|tt|cal)(?![a-zA-Z]) *")
-_ANGLE = re.compile(r"(\\(?:left|right|[bB]igg?[lr]?)) *([<>])")
-_FENCE = re.compile(r"\\(?:left|right|middle)(?![a-zA-Z]) *\.?|\\(?:no)?limits|\\[bB]igg?[lrm]?(?![a-zA-Z])")
-_SCRIPT = r"(?:\{[^{}]*\}|\\[a-zA-Z]+|[^{}\\])"
-_DOUBLE_SCRIPT = re.compile(rf"(([_^]) *{_SCRIPT} *(?:[_^]{_SCRIPT})??)(?=\2|')")
-_EMPTY_SCRIPT = re.compile(r"(?<!\\)([_^]) *(?=[_^}]|$)")
 _ENVIRONMENTS = {
-    **dict.fromkeys(("equation", "displaymath", "math"), ""),
-    **dict.fromkeys(("align", "flalign", "split", "eqnarray", "alignat", "alignedat"), "aligned"),
-    **dict.fromkeys(("gather", "multline"), "gathered"),
+    **each("equation displaymath math", ""),
+    **each("align flalign split eqnarray alignat alignedat", "aligned"),
+    **each("gather multline", "gathered"),
     "smallmatrix": "matrix",
     "dcases": "cases",
 }
@@ -40,9 +36,7 @@ _CHARACTERS = {
     "%": r"\%", "#": r"\#", "$": "", "...": r"\ldots ", ":=": r"\coloneqq ", ",": "{,}", "\\": "",
     **{letter: rf"\mathrm{{{letter}}}" for letter in "ΓΔΘΛΞΠΣΥΦΨΩ"},
 }  # fmt: skip
-_TRANSPARENT = frozenset(
-    "ensuremath smash mathclap mathllap mathrlap llap rlap lefteqn vcenter hfill".split()
-)
+_TRANSPARENT = listed("ensuremath smash mathclap mathllap mathrlap llap rlap lefteqn vcenter hfill")
 
 
 class Refused(Exception):
@@ -59,18 +53,9 @@ class Repair:
         self._is_table = "\\begin" in written
         self._has_tuples = any(bracket in written for bracket in ("(", "[", "\\{"))
         self._calls = 0
-        if "eqnarray" in written:
-            written = re.sub(r"&([^&]{0,12})&", r"&\1 ", written)
-        if "\\" in written:
-            written = _SWITCH_AS_SCRIPT.sub(lambda m: f"{m[1]}\\math{m[2]} ", written)
-            written = _ANGLE.sub(lambda m: m[1] + (r"\langle " if m[2] == "<" else r"\rangle "), written)
-        self.tex = _balanced(self._rewrite(_balanced(written)))
+        self.tex = _balanced(self._rewrite(_balanced(respelt(written))))
         if self.tex.count("\\") > MOST_COMMANDS:
             raise Refused
-
-    def loosened(self) -> str:
-        """The formula without what TeX itself would reject: unpaired fences, empty and double scripts."""
-        return _DOUBLE_SCRIPT.sub(r"\1{}", _EMPTY_SCRIPT.sub(r"\1{}", _FENCE.sub(" ", self.tex)))
 
     def _rewrite(self, tex: str) -> str:
         self._calls += 1
@@ -106,7 +91,7 @@ class Repair:
             return " ", _arguments(source, at, commands.LAYOUT.get(name, 0))[1]
         if name in ("begin", "end"):
             return _environment(source, name, at)
-        if name in NOTATIONS and source.group(at, len(source.text)) or name in ("SI", "si", "num"):
+        if name in NOTATIONS and source.text.startswith(("{", "["), at):
             count, spell = NOTATIONS[name]
             arguments, at = _arguments(source, at, count)
             return "{" + self._rewrite(spell(*arguments)) + "}", at

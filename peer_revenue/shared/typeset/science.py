@@ -17,7 +17,7 @@ _UNITS = {
     "percent": r"\%", "arcsecond": "″", "arcminute": "′", "um": "μm", "us": "μs", "mu": "μ",
 }  # fmt: skip
 _UNIT_PART = re.compile(r"\\([a-zA-Z]+)|([\^_](?:\{[^{}]*\}|-?\w))|(\\.|[^\\^_\s.~]+)")
-_ROMAN = "I II III IV V VI VII VIII IX X".split()
+_ROMAN = dict(zip("123456789", ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"), strict=True))
 
 
 def _number(number: str) -> str:
@@ -63,7 +63,7 @@ def _chemical(formula: str) -> str:
 
 
 def _ion(element: str, stage: str) -> str:
-    numeral = dict(zip(map(str, range(1, 11)), _ROMAN, strict=True)).get(stage.strip(), stage)
+    numeral = _ROMAN.get(stage.strip(), stage)
     return rf"\text{{{element}\,\textsc{{{numeral.lower()}}}}}"
 
 

@@ -10,7 +10,7 @@ from peer_revenue.shared.typeset.pieces import Block, Formula, Inline, Text
 
 _INVISIBLE = re.compile("[\u2061-\u2064\ufe00\ufe01]")
 _RELATIONS = frozenset("=≔<>≤≥≈≡≠→↦∈⊂⊆")
-_ACCENTS = {"¯": "\u0304", "\u0332": "\u0305", "ˆ": "\u0302", "˜": "\u0303", "~": "\u0303", "˙": "\u0307"}
+_ACCENTS = {"¯": "\u0304", "ˆ": "\u0302", "˜": "\u0303", "~": "\u0303", "˙": "\u0307"}
 _ACCENTS |= {"¨": "\u0308", "ˇ": "\u030c", "˘": "\u0306", "→": "\u20d7", "‾": "\u0305"}
 
 
@@ -63,7 +63,7 @@ def _operator(element: Element) -> str:
 def _scripted(element: Element, parts: list[str]) -> str:
     base, *scripts = parts
     if element.get("accent") or element.get("accentunder"):
-        accent = scripts[0] if element.get("accentunder") else _ACCENTS.get(scripts[0], scripts[0])
+        accent = "" if element.get("accentunder") else _ACCENTS.get(scripts[0], scripts[0])
         return base + accent if accent and unicodedata.combining(accent[0]) else base
     marks = "^" if element.tag in ("msup", "mover") else "_^"
     return base + "".join(_script(script, mark) for script, mark in zip(scripts, marks, strict=False))
