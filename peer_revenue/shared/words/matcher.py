@@ -3,11 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from peer_revenue.shared.words.text import plain, step, steps
+from peer_revenue.shared.words.text import bare, plain, step, steps
 from peer_revenue.shared.words.word import Word
-
-# Translating UTF-8 bytes is several times quicker than translating a string.
-_MARKS_TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 
 
 @dataclass(slots=True)
@@ -34,7 +31,7 @@ class Matcher:
         Mentions of different words may overlap. One word's mentions never do: the first and longest wins.
         """
         text = plain(text)
-        tokens = " " + text.encode().translate(_MARKS_TO_SPACES).decode().lower() + " "
+        tokens = f" {bare(text)} "
         found: list[tuple[int, int, str]] = []
         for first in filter(self._root.following.__contains__, set(tokens.split())):
             start = tokens.find(f" {first} ")

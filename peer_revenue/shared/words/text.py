@@ -8,6 +8,8 @@ HYPHENS = "\u2010\u2011\u2012\u2013\u2212"
 
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _STEP = re.compile(r"(-\s*|\s+)?([^\W_]+|\S)")
+# Translating UTF-8 bytes is several times quicker than translating a string.
+_MARKS_TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 
 
 @lru_cache(maxsize=4096)
@@ -27,6 +29,11 @@ def _plain(character: str) -> str:
 def plain(text: str) -> str:
     """`text` without accents or typography, at the same offsets. What is left beyond ASCII is a letter."""
     return text if text.isascii() else _BEYOND_ASCII.sub(lambda match: _plain(match[0]), text)
+
+
+def bare(text: str) -> str:
+    """A plain text in lower case with a space for each mark, at the same offsets."""
+    return text.encode().translate(_MARKS_TO_SPACES).decode().lower()
 
 
 def step(text: str, position: int) -> tuple[str, int] | None:

@@ -1,6 +1,6 @@
 """What a word is."""
 
-from pydantic import BaseModel
+from peer_revenue.shared.model import Model
 
 FIELDS = {
     "ai": "AI",
@@ -15,7 +15,7 @@ FIELDS = {
 }
 
 
-class Word(BaseModel, frozen=True):
+class Word(Model, frozen=True):
     ticker: str
     name: str
     forms: tuple[str, ...]

@@ -1,0 +1,53 @@
+"""The words listed since launch, each with the reason for it."""
+
+from datetime import date
+from decimal import Decimal
+
+from peer_revenue.shared.exchange.stocks import Stock
+from peer_revenue.shared.model import Model
+from peer_revenue.shared.store.base import Key, Store
+from peer_revenue.shared.store.record import Record
+from peer_revenue.shared.words.bursts import Share
+
+NEW_LISTINGS = "new-listing"
+
+
+class Cause(Model):
+    id: str
+    # Plain Unicode, as it stood on the day of the listing.
+    title: str
+    announced: date
+
+
+class NewListing(Record):
+    day: date
+    ticker: str
+    name: str
+    by_hand: bool
+    opening_index: Decimal
+    # Its papers in the 20 listings up to `day`, and in up to 100 before those.
+    recent: Share
+    before: Share
+    # How many independent author groups wrote the recent papers.
+    groups: int
+    causes: list[Cause]
+
+    @property
+    def key(self) -> Key:
+        return new_listing_key(self.day, self.ticker)
+
+
+def new_listing_key(day: date, ticker: str) -> Key:
+    return Key(NEW_LISTINGS, f"{day}.{ticker}")
+
+
+def read_new_listings(
+    store: Store, limit: int = 20, cursor: str | None = None
+) -> tuple[list[NewListing], str | None]:
+    """Newest first, and the cursor of the next page."""
+    items = store.query(NEW_LISTINGS, high=cursor or None, reverse=True, limit=limit + 1)
+    return [NewListing.of(item) for item in items[:limit]], items[limit].key.sk if items[limit:] else None
+
+
+def why_listed(store: Store, stock: Stock) -> NewListing | None:
+    return NewListing.get(store, new_listing_key(stock.listed, stock.ticker)) if stock.listed else None

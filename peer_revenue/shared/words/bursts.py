@@ -1,0 +1,35 @@
+"""Whether a share of papers has moved by more than chance."""
+
+import math
+from typing import NamedTuple
+
+# A burst is the last 20 listings against up to 100 before them, and needs at least 20 of those.
+RECENT_LISTINGS = 20
+MIN_LISTINGS = 40
+KEPT_LISTINGS = 120
+
+
+class Share(NamedTuple):
+    papers: int
+    total: int
+
+    @property
+    def per_thousand(self) -> float:
+        return 1000 * self.papers / self.total if self.total else 0.0
+
+
+def surprise(recent: Share, before: Share) -> float:
+    """The likelihood-ratio statistic G for "the two shares differ": about a z-score squared."""
+    used, total = recent.papers + before.papers, recent.total + before.total
+    cells = [
+        (count, share.total * everywhere / total)
+        for share in (recent, before)
+        for count, everywhere in ((share.papers, used), (share.total - share.papers, total - used))
+        if count
+    ]
+    return max(0.0, 2 * sum(count * math.log(count / expected) for count, expected in cells))
+
+
+def burst(recent: Share, before: Share, *, growth: float) -> float:
+    """The surprise of a rise by at least the factor `growth`, and 0 for anything less."""
+    return surprise(recent, before) if recent.per_thousand >= growth * before.per_thousand else 0.0
