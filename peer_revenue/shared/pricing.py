@@ -81,10 +81,10 @@ def _reopen(desk: Desk, has_time: Callable[[], bool]) -> None:
         for stock in batch:
             stock.open_until = until
         desk.store.write([calendar.unchanged(), *(stock.put() for stock in batch)])
-    # A word with a queue stays closed to live orders until the last of it is served.
-    for stock in stocks:
-        while stock.queued and has_time() and desk.serve_queue(stock.ticker):
-            pass
+    # A word stays closed to live orders until its queue is served. Words take turns, so a long queue delays no other.
+    queues = [stock.ticker for stock in stocks if stock.queued]
+    while queues:
+        queues = [ticker for ticker in queues if has_time() and desk.serve_queue(ticker)]
     if calendar.open_until != until and has_time():
         calendar.open_until = until
         desk.store.write([calendar.put()])
