@@ -28,8 +28,9 @@ def _handle(text: str) -> str:
 
 
 Typed = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
-Password = Annotated[str, Field(min_length=1, max_length=256)]
-NewPassword = Annotated[str, Field(min_length=8, max_length=256)]
+# Secrets stay out of a body's repr, which the resolver logs at debug level.
+Password = Annotated[str, Field(min_length=1, max_length=256, repr=False)]
+NewPassword = Annotated[str, Field(min_length=8, max_length=256, repr=False)]
 
 
 class SignIn(Body):
@@ -45,7 +46,7 @@ class SignUp(SignIn):
 
 
 class Recovery(SignIn):
-    recovery_code: Typed
+    recovery_code: Password
     password: NewPassword
 
 
