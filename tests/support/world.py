@@ -11,6 +11,7 @@ from peer_revenue.functions.runtime import Runtime, configure
 from peer_revenue.shared.arxiv.entry import Entry
 from peer_revenue.shared.arxiv.schedule import announcement, next_listing_day
 from peer_revenue.shared.papers.intake import record_listing
+from peer_revenue.shared.words.launch import launch_words
 
 MONDAY = date(2025, 9, 1)
 PASSWORD = "correct horse"
@@ -109,3 +110,15 @@ class World:
     def order(self, token, side, shares=None, ticker="RSNG", key=None, **terms):
         body = {"ticker": ticker, "side": side, **({"shares": shares} if shares else {}), **terms}
         return self.api("POST", "/orders", body, token, {"Idempotency-Key": key or f"key-{next(_numbers)}"})
+
+
+def few_words(patch, *tickers):
+    """Shortens the launch list, where a test repeats settlement so often that the rest would only cost time."""
+    words = tuple(
+        word for word in launch_words() if word.ticker in (tickers or ("RSNG", "MEM", "PRMT", "LANG"))
+    )
+    patch.setattr("peer_revenue.shared.exchange.stocks.launch_words", lambda: words)
+
+
+def save_listing(path, entries):
+    path.write_text("".join(f"{one.model_dump_json(exclude_defaults=True)}\n" for one in entries))
