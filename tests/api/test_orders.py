@@ -1,0 +1,96 @@
+import csv
+import io
+
+from tests.support.world import PASSWORD
+
+
+def test_a_preview_is_the_order_that_follows_it(site):
+    token = site.sign_up()
+    preview = site.api("POST", "/quotes", {"ticker": "$rsng", "side": "buy", "shares": 50}).json
+    assert site.get("/me", token)["cash"] == "10000.00"
+    order = site.order(token, "buy", 50).json
+    for reply in (preview, order):
+        assert (reply["shares"], reply["value"], reply["fee"]) == (50, "6090.91", "30.46")
+    me = site.get("/me", token)
+    assert (me["cash"], me["worth"]) == ("3878.63", "9939.07")
+    assert [(position["ticker"], position["shares"]) for position in me["positions"]] == [("RSNG", 50)]
+
+
+def test_an_amount_buys_whole_shares_with_the_fee_included(site):
+    token = site.sign_up()
+    assert site.order(token, "buy", amount="6121.36").json["shares"] == 49
+
+
+def test_the_same_key_returns_the_same_order_and_refuses_another_body(site):
+    ada, bob = site.sign_up("ada"), site.sign_up("bob")
+    first = site.order(ada, "buy", 5, key="k")
+    assert site.order(ada, "buy", 5, ticker="rsng", key="k").json == first.json
+    assert site.order(ada, "buy", 6, key="k").refusal == (422, "idempotency_key_reused")
+    assert site.order(bob, "buy", 5, key="k").json["id"] != first.json["id"]
+    assert len(site.get("/orders", ada)["orders"]) == 1
+
+
+def test_a_refused_order_changes_nothing_and_leaves_its_key_free(site):
+    token = site.sign_up()
+    assert site.order(token, "buy", 500, key="k").refusal == (409, "insufficient_cash")
+    assert site.order(token, "sell", 1, key="k").refusal == (409, "insufficient_shares")
+    assert site.order(token, "buy", 5, key="k", limit_price="120").refusal == (409, "limit_exceeded")
+    assert site.get("/words/RSNG")["price"] == "120.0000"
+    assert site.order(token, "buy", 5, key="k").status == 201
+
+
+def test_orders_are_listed_newest_first_and_only_to_their_owner(site):
+    ada, bob = site.sign_up("ada"), site.sign_up("bob")
+    site.close()
+    placed = [site.order(ada, "buy", shares).json["id"] for shares in (1, 2, 3)]
+    first = site.get("/orders?limit=2", ada)
+    rest = site.get(f"/orders?limit=2&cursor={first['next']}", ada)
+    assert [order["id"] for order in first["orders"] + rest["orders"]] == placed[::-1]
+    assert site.get(f"/orders?cursor={placed[-1]}", bob)["orders"] == []
+    for method in ("GET", "DELETE"):
+        assert site.api(method, f"/orders/{placed[0]}", token=bob).refusal == (404, "unknown_order")
+
+
+def test_trades_come_as_csv(site):
+    token = site.sign_up()
+    site.order(token, "buy", 50)
+    site.order(token, "sell", 50)
+    rows = csv.DictReader(io.StringIO(site.api("GET", "/me/trades.csv", token=token).text))
+    assert [(row["side"], row["shares"], row["value"], row["cash_change"]) for row in rows] == [
+        ("buy", "50", "6090.91", "-6121.37"),
+        ("sell", "50", "6090.90", "6060.44"),
+    ]
+
+
+def test_each_settlement_adds_to_the_chart_of_worth(site):
+    token = site.sign_up()
+    site.order(token, "buy", 10)
+    site.settle(reasoning=6)
+    history = site.get("/me/history", token)["history"]
+    assert [(mark["day"], mark["worth"]) for mark in history] == [
+        ("2025-09-02", site.get("/me", token)["worth"])
+    ]
+
+
+def test_deleting_an_account_cancels_its_orders_closes_its_positions_and_frees_its_handle(site):
+    token = site.sign_up("Ada")
+    site.order(token, "buy", 10)
+    site.order(token, "short", 10, "MEM")
+    assert site.api("POST", "/me/deletion", {"password": "not it"}, token).refusal == (403, "wrong_password")
+    assert site.api("POST", "/me/deletion", {"password": PASSWORD}, token).status == 204
+    assert [site.get(f"/words/{ticker}")["price"] for ticker in ("RSNG", "MEM")] == ["120.0000", "200.0000"]
+    assert site.api("GET", "/me", token=token).status == 401
+    assert not [item for item in site.store.scan() if '"ada"' in item.body.lower()]
+    assert site.get("/me", site.sign_up("ada"))["cash"] == "10000.00"
+
+
+def test_an_account_deleted_while_the_market_is_closed_trades_nothing(site):
+    token = site.sign_up()
+    site.order(token, "buy", 10)
+    site.close()
+    site.order(token, "buy", 10)
+    price = site.get("/words/RSNG")["price"]
+    assert site.api("POST", "/me/deletion", {"password": PASSWORD}, token).status == 204
+    assert site.get("/words/RSNG")["price"] == price
+    site.settle(reasoning=3)
+    assert site.get("/status")["market"] == "open"
