@@ -1,11 +1,23 @@
 """The installed command, as a real process."""
 
+import os
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-COMMAND = str(Path(sys.executable).with_name("peer-revenue"))
+import requests
+from click.testing import CliRunner
+
+from peer_revenue.cli.main import main
+from tests.support.world import PASSWORD
+
+COMMAND = os.environ.get("PEER_REVENUE_TEST_COMMAND") or str(Path(sys.executable).with_name("peer-revenue"))
+
+
+def call(*arguments):
+    """In this process, which is quicker and can see moto."""
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 def run(*arguments, **options):
@@ -23,3 +35,25 @@ def serving(*arguments, port=0, **options):
             yield process, next(line for line in process.stdout if " is at " in line).split()[-1]
         finally:
             process.terminate()
+
+
+class Client:
+    """The API over HTTP, signed up if given a handle."""
+
+    def __init__(self, address, handle=None):
+        self.base, self.session = f"{address}/api/v1", requests.Session()
+        if handle:
+            reply = self.session.post(f"{self.base}/accounts", json={"handle": handle, "password": PASSWORD})
+            self.token = reply.json()["token"]
+            self.session.headers["Authorization"] = f"Bearer {self.token}"
+
+    def get(self, target):
+        reply = self.session.get(self.base + target, timeout=60)
+        reply.raise_for_status()
+        return reply.json()
+
+    def order(self, key, side, shares, ticker="RSNG"):
+        body = {"ticker": ticker, "side": side, "shares": shares}
+        return self.session.post(
+            f"{self.base}/orders", json=body, headers={"Idempotency-Key": key}, timeout=60
+        )
