@@ -8,7 +8,7 @@ from aws_lambda_powertools.utilities.data_classes.common import BaseProxyEvent
 from peer_revenue.functions.runtime import current
 
 EDGE_SECRET_HEADER = "x-peer-revenue-edge"
-VIEWER_ADDRESS_HEADER = "cloudfront-viewer-address"
+VIEWER_ADDRESS_HEADER = "x-peer-revenue-viewer"
 
 
 def client_address(event: BaseProxyEvent) -> str:
@@ -20,7 +20,7 @@ def client_address(event: BaseProxyEvent) -> str:
         and viewer
         and hmac.compare_digest(event.headers.get(EDGE_SECRET_HEADER, "").encode(), secret.encode())
     ):
-        text = viewer.rpartition(":")[0].strip("[]")
+        text = viewer
     address = ip_address(text)
     if address.version == 4:
         return str(address)

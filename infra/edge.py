@@ -1,0 +1,109 @@
+"""CloudFront. What may be cached never sees who is asking, and what sees who is asking is never cached."""
+
+from aws_cdk import Duration
+from aws_cdk import aws_certificatemanager as acm
+from aws_cdk import aws_cloudfront as cloudfront
+from aws_cdk import aws_secretsmanager as secrets
+from aws_cdk.aws_cloudfront_origins import HttpOrigin
+from constructs import Construct
+
+from infra.nag import excuse
+from infra.settings import Settings
+from peer_revenue.functions.client import EDGE_SECRET_HEADER, VIEWER_ADDRESS_HEADER
+from peer_revenue.functions.routing import API, ORDERS_RESOURCES
+
+# Replaces whatever the viewer sent under that name.
+NAME_THE_VIEWER = f"""function handler(event) {{
+    event.request.headers["{VIEWER_ADDRESS_HEADER}"] = {{value: event.viewer.ip}};
+    return event.request;
+}}"""
+# Unless told otherwise, CloudFront keeps these for ten seconds, whatever the response says.
+CACHED_ERRORS = (404, 414, 500, 501, 502, 503, 504)
+
+
+class Edge(Construct):
+    def __init__(self, scope: Construct, api_host: str, settings: Settings) -> None:
+        super().__init__(scope, "Edge")
+        secret = secrets.Secret(
+            self,
+            "Secret",
+            description="Proves to Peer Revenue that a request came through its CloudFront distribution.",
+            generate_secret_string=secrets.SecretStringGenerator(exclude_punctuation=True),
+        )
+        excuse(secret, "SMG4", "It opens no data: it only says whose address a rate limit counts.")
+        # A reference that CloudFormation resolves: the value is not in the template.
+        self.secret = secret.secret_value.unsafe_unwrap()
+        self._origin = HttpOrigin(api_host, custom_headers={EDGE_SECRET_HEADER: self.secret})
+
+        personal = self._personal()
+        self.distribution = cloudfront.Distribution(
+            self,
+            "Distribution",
+            comment="Peer Revenue",
+            default_behavior=self._public("Briefly", Duration.minutes(5)),
+            additional_behaviors={
+                **{f"{API}/{resource}*": personal for resource in ORDERS_RESOURCES},
+                "/static/*": self._public("Long", Duration.days(365)),
+            },
+            error_responses=[
+                cloudfront.ErrorResponse(http_status=status, ttl=Duration.seconds(0))
+                for status in CACHED_ERRORS
+            ],
+            http_version=cloudfront.HttpVersion.HTTP2_AND_3,
+            domain_names=[settings.domain] if settings.domain else None,
+            certificate=acm.Certificate.from_certificate_arn(self, "Certificate", settings.certificate_arn)
+            if settings.certificate_arn
+            else None,
+        )
+        self.url = f"https://{settings.domain or self.distribution.distribution_domain_name}"
+        excuse(self, "CFR1", "arXiv is read in every country.")
+        excuse(
+            self, "CFR2", "A firewall would cost more than all the rest. The API and the product limit rates."
+        )
+        excuse(self, "CFR3", "The HTTP API logs every request that is not answered from the cache.")
+        if not settings.domain:
+            excuse(self, "CFR4", "The oldest TLS version can be chosen only with a domain of one's own.")
+
+    def _public(self, name: str, at_most: Duration) -> cloudfront.BehaviorOptions:
+        """Cached for as long as the response allows. No cookie or header reaches the function."""
+        policy = cloudfront.CachePolicy(
+            self,
+            name,
+            min_ttl=Duration.seconds(0),
+            default_ttl=Duration.seconds(0),
+            max_ttl=at_most,
+            query_string_behavior=cloudfront.CacheQueryStringBehavior.all(),
+            enable_accept_encoding_brotli=True,
+            enable_accept_encoding_gzip=True,
+        )
+        return cloudfront.BehaviorOptions(
+            origin=self._origin,
+            cache_policy=policy,
+            compress=True,
+            # So that a mistaken POST gets the API's own refusal.
+            allowed_methods=cloudfront.AllowedMethods.ALLOW_ALL,
+            viewer_protocol_policy=cloudfront.ViewerProtocolPolicy.REDIRECT_TO_HTTPS,
+            response_headers_policy=cloudfront.ResponseHeadersPolicy.SECURITY_HEADERS,
+        )
+
+    def _personal(self) -> cloudfront.BehaviorOptions:
+        name_the_viewer = cloudfront.Function(
+            self,
+            "NameTheViewer",
+            code=cloudfront.FunctionCode.from_inline(NAME_THE_VIEWER),
+            runtime=cloudfront.FunctionRuntime.JS_2_0,
+        )
+        return cloudfront.BehaviorOptions(
+            origin=self._origin,
+            cache_policy=cloudfront.CachePolicy.CACHING_DISABLED,
+            origin_request_policy=cloudfront.OriginRequestPolicy.ALL_VIEWER_EXCEPT_HOST_HEADER,
+            function_associations=[
+                cloudfront.FunctionAssociation(
+                    function=name_the_viewer, event_type=cloudfront.FunctionEventType.VIEWER_REQUEST
+                )
+            ],
+            allowed_methods=cloudfront.AllowedMethods.ALLOW_ALL,
+            # A redirect would hide from its sender that a password or token had gone out in the clear.
+            viewer_protocol_policy=cloudfront.ViewerProtocolPolicy.HTTPS_ONLY,
+            response_headers_policy=cloudfront.ResponseHeadersPolicy.SECURITY_HEADERS,
+        )

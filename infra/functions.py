@@ -1,0 +1,63 @@
+"""The Lambda functions, each with its own log and a role that reaches no further than its handler."""
+
+from pathlib import Path
+
+from aws_cdk import Duration, RemovalPolicy
+from aws_cdk import aws_dynamodb as dynamodb
+from aws_cdk import aws_iam as iam
+from aws_cdk import aws_lambda as lambda_
+from aws_cdk import aws_logs as logs
+from constructs import Construct
+
+from infra.bundles import PYTHON, handler_module
+from infra.nag import excuse
+from infra.settings import Settings
+
+READ = ["dynamodb:GetItem", "dynamodb:BatchGetItem", "dynamodb:Query"]
+# A transaction is allowed by the actions inside it.
+WRITE = ["dynamodb:PutItem", "dynamodb:DeleteItem", "dynamodb:ConditionCheckItem"]
+READERS = ("feed", "site")
+# Memory buys processor time. A request must end within the HTTP API's 30 seconds.
+MEGABYTES = {"ingest": 512, "pricer": 1024, "feed": 1024, "site": 1024, "orders": 1024}
+SECONDS = {"ingest": 900, "pricer": 900, "feed": 25, "site": 25, "orders": 25}
+
+
+def log_group(scope: Construct) -> logs.LogGroup:
+    return logs.LogGroup(
+        scope, "Log", retention=logs.RetentionDays.ONE_MONTH, removal_policy=RemovalPolicy.DESTROY
+    )
+
+
+class Function(Construct):
+    def __init__(
+        self, scope: Construct, name: str, bundle: Path, table: dynamodb.Table, settings: Settings
+    ) -> None:
+        super().__init__(scope, name.title())
+        role = iam.Role(self, "Role", assumed_by=iam.ServicePrincipal("lambda.amazonaws.com"))
+        log = log_group(self)
+        log.grant_write(role)
+        actions = READ if name in READERS or settings.paused else READ + WRITE
+        role.add_to_policy(iam.PolicyStatement(actions=actions, resources=[table.table_arn]))
+        self.function = lambda_.Function(
+            self,
+            "Function",
+            description=f"Peer Revenue: {name}",
+            runtime=lambda_.Runtime(f"python{PYTHON}", lambda_.RuntimeFamily.PYTHON),
+            architecture=lambda_.Architecture.ARM_64,
+            code=lambda_.Code.from_asset(str(bundle)),
+            handler=f"{handler_module(name)}.handler",
+            memory_size=MEGABYTES[name],
+            timeout=Duration.seconds(SECONDS[name]),
+            role=role,
+            log_group=log,
+            environment={
+                "PEER_REVENUE_TABLE": table.table_name,
+                "PEER_REVENUE_READ_ONLY": str(name in READERS).lower(),
+                "PEER_REVENUE_OFFLINE": str(settings.offline).lower(),
+            },
+        )
+        excuse(
+            self,
+            "L1",
+            "The runtime must match the bundles' wheels and .pyc files, so it is pinned with them.",
+        )

@@ -1,0 +1,118 @@
+"""Four alarms and a dashboard. docs/deploy.md says what to do about each."""
+
+from aws_cdk import Duration, Stack
+from aws_cdk import aws_apigatewayv2 as http
+from aws_cdk import aws_cloudwatch as cloudwatch
+from aws_cdk import aws_dynamodb as dynamodb
+from aws_cdk import aws_iam as iam
+from aws_cdk import aws_lambda as lambda_
+from aws_cdk import aws_sns as sns
+from aws_cdk import aws_sqs as sqs
+from aws_cdk.aws_cloudwatch_actions import SnsAction
+from aws_cdk.aws_sns_subscriptions import EmailSubscription
+from constructs import Construct
+
+from infra.settings import Settings
+
+
+def _reported(function: str, name: str) -> cloudwatch.Metric:
+    """The least value in an hour, so that only a state that lasts counts."""
+    return cloudwatch.Metric(
+        namespace="PeerRevenue",
+        metric_name=name,
+        dimensions_map={"service": function},
+        statistic="Minimum",
+        period=Duration.hours(1),
+    )
+
+
+class Monitoring(Construct):
+    def __init__(
+        self,
+        scope: Construct,
+        *,
+        table: dynamodb.Table,
+        functions: dict[str, lambda_.Function],
+        api: http.HttpApi,
+        dead_letters: sqs.Queue,
+        settings: Settings,
+    ) -> None:
+        super().__init__(scope, "Monitoring")
+        self._paused = settings.paused
+        self._alarms: list[cloudwatch.Alarm] = []
+        self._topic = self._alarm_topic(settings.email)
+
+        # Every run reports its figure, so silence means that the function is not finishing.
+        if not settings.offline:
+            late = "An arXiv listing is six hours overdue, or ingest is not running. The market stays closed."
+            self._alarm(
+                "LateListing", late, _reported("ingest", "ListingLateHours"), 6, periods=2, silence=True
+            )
+        unsettled = "A day has waited two hours to settle, or the pricer is not running."
+        self._alarm(
+            "UnsettledDay", unsettled, _reported("pricer", "UnsettledDays"), 1, periods=2, silence=True
+        )
+        failed = "A run of the pricer failed. Read its log, then purge the queue."
+        self._alarm("DeadLetters", failed, dead_letters.metric_approximate_number_of_messages_visible(), 1)
+        errors = "Five requests in five minutes got a 5xx. The API's log names their paths."
+        self._alarm("ApiErrors", errors, api.metric_server_error(statistic="Sum"), 5)
+
+        graphs: dict[str, list[cloudwatch.IMetric]] = {
+            "API requests": [
+                metric(statistic="Sum")
+                for metric in (api.metric_count, api.metric_client_error, api.metric_server_error)
+            ],
+            "API latency": [api.metric_latency(statistic=part, label=part) for part in ("p50", "p99")],
+            "Function errors": [function.metric_errors(label=name) for name, function in functions.items()],
+            "Table units": [
+                table.metric_consumed_read_capacity_units(),
+                table.metric_consumed_write_capacity_units(),
+            ],
+        }
+        cloudwatch.Dashboard(
+            self,
+            "Dashboard",
+            widgets=[
+                [cloudwatch.AlarmWidget(title=alarm.node.id, alarm=alarm) for alarm in self._alarms],
+                [cloudwatch.GraphWidget(title=title, left=metrics) for title, metrics in graphs.items()],
+            ],
+        )
+
+    def _alarm_topic(self, email: str | None) -> sns.Topic:
+        topic = sns.Topic(self, "Alarms", enforce_ssl=True)
+        # Insisting on TLS replaces the default policy, which is what let alarms publish.
+        topic.add_to_resource_policy(
+            iam.PolicyStatement(
+                principals=[iam.ServicePrincipal("cloudwatch.amazonaws.com")],
+                actions=["sns:Publish"],
+                resources=[topic.topic_arn],
+                conditions={"StringEquals": {"aws:SourceAccount": Stack.of(self).account}},
+            )
+        )
+        if email:
+            topic.add_subscription(EmailSubscription(email))
+        return topic
+
+    def _alarm(
+        self,
+        name: str,
+        meaning: str,
+        metric: cloudwatch.Metric,
+        threshold: int,
+        *,
+        periods: int = 1,
+        silence: bool = False,
+    ) -> None:
+        missing = cloudwatch.TreatMissingData
+        alarm = metric.create_alarm(
+            self,
+            name,
+            alarm_description=meaning,
+            threshold=threshold,
+            evaluation_periods=periods,
+            treat_missing_data=missing.BREACHING if silence else missing.NOT_BREACHING,
+            actions_enabled=not self._paused,
+        )
+        alarm.add_alarm_action(SnsAction(self._topic))
+        alarm.add_ok_action(SnsAction(self._topic))
+        self._alarms.append(alarm)
