@@ -24,24 +24,31 @@ FURTHEST_AHEAD = timedelta(days=14)
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @with_store(create=True)
 def import_(store: Store, paths: tuple[Path, ...]) -> None:
-    """Read saved listings, from files or folders, and settle them."""
+    """Read saved listings, from files or folders, and settle them.
+
+    A file is JSON Lines, an RSS feed or a /catchup page, gzipped or not.
+    """
     started = time.monotonic()
     with TemporaryDirectory(prefix="peer-revenue-") as folder:
         spool = Spool(Path(folder))
         click.echo("Checking the files…", err=True)
         spool.read(paths)
         _check(spool)
+        for warning in spool.warnings:
+            click.echo(warning, err=True)
         days = sorted(spool.sizes)
         expect_days(store, days, "import")
-        changed = uncounted = 0
+        total = changed = uncounted = 0
         for position, day in enumerate(days, 1):
-            receipt = record_listing(store, day, spool.entries(day), "import")
+            entries = spool.entries(day)
+            receipt = record_listing(store, day, entries, "import")
             run_pricer(store)
+            total += len(entries)
             changed, uncounted = changed + receipt.changed, uncounted + receipt.uncounted
-            progress = f"[{position}/{len(days)}] {day}: {spool.sizes[day]:,} entries"
+            progress = f"[{position}/{len(days)}] {day}: {len(entries):,} entries"
             click.echo(f"{progress}\x1b[K\r" if sys.stderr.isatty() else f"{progress}\n", err=True, nl=False)
     click.echo(
-        f"Imported {spool.sizes.total():,} entries from {len(days)} {'day' if len(days) == 1 else 'days'} "
+        f"Imported {total:,} entries from {len(days)} {'day' if len(days) == 1 else 'days'} "
         f"({days[0]} to {days[-1]}) in {time.monotonic() - started:.1f} s: {changed:,} papers added or updated."
     )
     _report_settlement(store, uncounted)

@@ -1,19 +1,24 @@
-"""Reads saved listings, checks every line, and sorts the entries into days on disk."""
+"""Reads saved listings, checks every entry, and sorts the entries into days on disk."""
 
 import gzip
 import zlib
-from collections import Counter
+from codecs import BOM_UTF8
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
+from io import BufferedReader
 from itertools import groupby
 from pathlib import Path
-from typing import IO, cast
 
 from pydantic import ValidationError
 
-from peer_revenue.shared.arxiv.entry import Entry
+from peer_revenue.shared.arxiv.catchup import parse_page
+from peer_revenue.shared.arxiv.entry import Entry, describe
+from peer_revenue.shared.arxiv.listing import MAX_DOCUMENT_BYTES, Malformed, merge
+from peer_revenue.shared.arxiv.rss import MAX_ITEMS, parse_feed
 
-SUFFIXES = (".jsonl", ".ndjson")
+File = BufferedReader | gzip.GzipFile
+SUFFIXES = (".jsonl", ".ndjson", ".xml", ".rss", ".html", ".htm")
 MAX_LINE_BYTES = 2_000_000
 MAX_PROBLEMS = 20
 
@@ -25,6 +30,9 @@ class Spool:
         self._folder = folder
         self.sizes: Counter[date] = Counter()
         self.problems: list[str] = []
+        self.warnings: list[str] = []
+        # For each subject and day that /catchup pages were read for: the ids on them, and the total stated.
+        self._paged: dict[tuple[str, date, int], set[str]] = defaultdict(set)
 
     def add(self, entries: Iterable[Entry]) -> None:
         for day, run in groupby(entries, key=lambda entry: entry.announced):
@@ -35,19 +43,40 @@ class Spool:
 
     def entries(self, day: date) -> list[Entry]:
         with (self._folder / str(day)).open("rb") as file:
-            return [Entry.model_validate_json(line) for line in file]
+            return merge(map(Entry.model_validate_json, file))
 
     def read(self, paths: Iterable[Path]) -> None:
         for path in _files(paths):
             try:
                 with _open(path) as file:
-                    self.add(self._json_lines(path, file))
-            except (OSError, EOFError, zlib.error) as error:
+                    is_markup = file.peek(1000).removeprefix(BOM_UTF8).lstrip().startswith(b"<")
+                    self.add(self._markup(path, file) if is_markup else self._json_lines(path, file))
+            except (OSError, EOFError, zlib.error, Malformed) as error:
                 self.problems.append(f"{path}: {getattr(error, 'strerror', None) or error}")
             if len(self.problems) >= MAX_PROBLEMS:
                 return
+        self.problems += [
+            f"{subject} on {day} has {total:,} entries, and its saved pages hold {len(ids):,}. Add the other pages."
+            for (subject, day, total), ids in self._paged.items()
+            if len(ids) < total
+        ]
 
-    def _json_lines(self, path: Path, file: IO[bytes]) -> Iterator[Entry]:
+    def _markup(self, path: Path, file: File) -> list[Entry]:
+        body = file.read(MAX_DOCUMENT_BYTES).removeprefix(BOM_UTF8)
+        if file.read(1):
+            raise Malformed(f"it is over the limit of {MAX_DOCUMENT_BYTES:,} bytes")
+        if b"<html" in body[:2000].lower():
+            page = parse_page(body)
+            self._paged[page.subject_name, page.day, page.total].update(entry.id for entry in page.entries)
+            return page.entries
+        feed = parse_feed(body)
+        if feed.is_cut:
+            self.warnings.append(
+                f"{path}: arXiv cut this feed at {MAX_ITEMS:,} items, so it lacks new papers."
+            )
+        return feed.entries
+
+    def _json_lines(self, path: Path, file: File) -> Iterator[Entry]:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
             if len(line) == MAX_LINE_BYTES:
                 self.problems.append(
@@ -72,7 +101,7 @@ def _describe(error: ValidationError) -> str:
     first = error.errors()[0]
     if first["type"] in ("json_invalid", "model_type"):
         return f"each line must be one whole JSON object ({first['msg'].replace('line 1 ', '')})"
-    return ": ".join([*map(str, first["loc"][:1]), first["msg"].removeprefix("Value error, ")])
+    return describe(error)
 
 
 def _files(paths: Iterable[Path]) -> Iterator[Path]:
@@ -84,5 +113,5 @@ def _is_listing(path: Path) -> bool:
     return path.name.lower().removesuffix(".gz").endswith(SUFFIXES) and not path.name.startswith(".")
 
 
-def _open(path: Path) -> IO[bytes]:
-    return cast(IO[bytes], gzip.open(path)) if path.suffix.lower() == ".gz" else path.open("rb")
+def _open(path: Path) -> File:
+    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")

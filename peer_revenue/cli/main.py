@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from peer_revenue.cli import backup, importing, operating, serve
+from peer_revenue.cli import backup, importing, ingest, operating, serve
 from peer_revenue.functions.runtime import logger
 from peer_revenue.shared.errors import Refusal
 from peer_revenue.shared.store.base import Conflict, Unavailable
@@ -35,6 +35,7 @@ def main() -> None:
 
 for command in (
     serve.serve,
+    ingest.ingest,
     importing.import_,
     operating.audit,
     operating.skip,

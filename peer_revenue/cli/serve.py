@@ -1,13 +1,12 @@
 """`peer-revenue serve`: the whole system in one process."""
 
-import logging
 import signal
 import socket
 import sys
-import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,17 +15,19 @@ import waitress
 
 from peer_revenue.cli.demo import fill_demo
 from peer_revenue.cli.gateway import application
+from peer_revenue.cli.ingest import TRY_THE_DEMO, arxiv_options, every, run_ingest
 from peer_revenue.cli.stores import data_option, open_folder
 from peer_revenue.cli.stream import run_pricer
 from peer_revenue.functions.runtime import Runtime, configure
-from peer_revenue.shared.days import read_calendar
+from peer_revenue.shared.days import check_source, read_calendar
+from peer_revenue.shared.store.base import Store
 
-log = logging.getLogger(__name__)
 # API Gateway's own limit. The handlers refuse far smaller bodies, in their own words.
 MAX_REQUEST_BYTES = 10_000_000
 
 
 @click.command()
+@arxiv_options
 @data_option
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option(
@@ -35,7 +36,7 @@ MAX_REQUEST_BYTES = 10_000_000
 @click.option("--offline", is_flag=True, help="Never contact arXiv. The market does not close.")
 @click.option("--demo", is_flag=True, help="Offline, on a throwaway store of invented papers.")
 def serve(data: Path | None, host: str, port: int, offline: bool, demo: bool) -> None:
-    """Run the site, the API and the market."""
+    """Run the site, the API and the market, following arXiv."""
     # So that a throwaway store is removed on `kill` as on Ctrl-C.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with ExitStack() as stack:
@@ -51,13 +52,16 @@ def serve(data: Path | None, host: str, port: int, offline: bool, demo: bool) ->
         if demo:
             click.echo("Inventing some papers…", err=True)
             fill_demo(store)
-        elif offline and not read_calendar(store).latest:
+        elif not offline:
+            check_source(read_calendar(store), "arxiv")
+            stack.enter_context(every(5, _follow_arxiv(store)))
+        elif not read_calendar(store).latest:
             click.echo(
                 "The store is empty. Fill it with `peer-revenue import`, or try `peer-revenue serve --demo`.",
                 err=True,
             )
-        _every(1, lambda: run_pricer(store))
-        _every(3600, lambda: store.purge_expired(int(time.time())))
+        stack.enter_context(every(1, lambda: run_pricer(store)))
+        stack.enter_context(every(3600, lambda: store.purge_expired(int(time.time()))))
         shown = f"[{host}]" if ":" in host else host
         click.echo(f"Peer Revenue is at http://{shown}:{listener.getsockname()[1]}")
         waitress.serve(
@@ -79,16 +83,9 @@ def _listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def _every(seconds: float, job: Callable[[], None]) -> None:
-    """Stands in for the scheduler. Any job may be cut off at exit, as any Lambda may."""
-
-    def repeat() -> None:
-        while True:
-            try:
-                job()
-            except Exception:
-                log.exception("A background job failed, and will run again.")
-                time.sleep(30)
-            time.sleep(seconds)
-
-    threading.Thread(target=repeat, daemon=True).start()
+def _follow_arxiv(store: Store) -> Callable[[], None]:
+    """The scheduled job. A restart is someone trying again, so its first run waits out no earlier failure."""
+    if not read_calendar(store).latest:
+        click.echo(TRY_THE_DEMO, err=True)
+    runs = count()
+    return lambda: run_ingest(store, {"at_once": next(runs) == 0})

@@ -7,7 +7,8 @@ from aws_lambda_powertools.event_handler.api_gateway import Router
 
 from peer_revenue.functions.api.common import Json, public, returns
 from peer_revenue.functions.runtime import current
-from peer_revenue.shared.days import read_calendar
+from peer_revenue.shared.following.progress import Skip, read_state
+from peer_revenue.shared.following.report import Delay, History, notice, read_delay, read_history
 from peer_revenue.shared.model import Model
 
 router = Router()
@@ -21,20 +22,32 @@ class Status(Model):
     open_until: datetime | None
     # Days that settlement is waiting for.
     waiting_for: list[date]
+    history: History | None
+    delay: Delay | None
+    # The latest days that could not be had, and that the index leaves out.
+    skipped: list[Skip]
+    # Why the newest papers or the market are not there yet, for showing as it is.
+    notice: str | None
     offline: bool
     demo: bool
 
 
 def read_status() -> Status:
     runtime = current()
-    calendar = read_calendar(runtime.store)
-    is_open = calendar.market_is_open(runtime.clock(), offline=runtime.offline)
+    calendar, progress = read_state(runtime.store)
+    now = runtime.clock()
+    is_open = calendar.market_is_open(now, offline=runtime.offline)
+    is_following = not runtime.offline and calendar.population != "import"
     return Status(
         latest=calendar.latest,
         settled=calendar.settled,
         market="open" if is_open else "closed",
         open_until=calendar.open_until if is_open and not runtime.offline else None,
         waiting_for=calendar.missing,
+        history=read_history(calendar, progress) if is_following else None,
+        delay=read_delay(calendar, progress) if is_following else None,
+        skipped=progress.skipped,
+        notice=notice(calendar, progress, now) if is_following else None,
         offline=runtime.offline,
         demo=runtime.demo,
     )

@@ -1,1 +1,1 @@
-"""What arXiv is like: ids, categories, its schedule, its formats, and how to follow it."""
+"""What arXiv is like: ids, categories, its schedule and its formats."""

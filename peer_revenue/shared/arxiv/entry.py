@@ -4,7 +4,7 @@ import unicodedata
 from datetime import date
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
 
 from peer_revenue.shared.arxiv.ids import parse_id
 from peer_revenue.shared.arxiv.schedule import is_listing_day, parse_day
@@ -69,3 +69,9 @@ class Entry(Model):
         if len(self.model_dump_json().encode()) > MAX_ENTRY_BYTES:
             raise ValueError(f"the entry is over the limit of {MAX_ENTRY_BYTES:,} bytes")
         return self
+
+
+def describe(error: ValidationError) -> str:
+    """What is wrong with an entry, in one line."""
+    first = error.errors()[0]
+    return ": ".join([*map(str, first["loc"][:1]), first["msg"].removeprefix("Value error, ")])

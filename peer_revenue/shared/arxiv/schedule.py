@@ -7,6 +7,7 @@ from peer_revenue.shared.errors import Invalid
 
 NEW_YORK = ZoneInfo("America/New_York")
 ONE_DAY = timedelta(days=1)
+READY_AFTER = timedelta(hours=1)
 
 
 def parse_day(text: str) -> date:
@@ -39,3 +40,18 @@ def newest_announced(now: datetime) -> date:
     """The date of the last listing that was due by `now`, holiday or not."""
     day = previous_listing_day(now.astimezone(NEW_YORK).date() + 2 * ONE_DAY)
     return day if announcement(day) <= now else previous_listing_day(day)
+
+
+def newest_due(now: datetime) -> date:
+    """The newest listing worth asking for. An empty answer from before it was ready might be cached for a week."""
+    return newest_announced(now - READY_AFTER)
+
+
+def feed_day(now: datetime) -> date:
+    """The only listing that RSS can show. It turns over at midnight in New York."""
+    return now.astimezone(NEW_YORK).date()
+
+
+def feeds_open(day: date) -> datetime:
+    """When RSS and the API should have the listing, with a margin for their caches."""
+    return datetime.combine(day, time(0, 15), NEW_YORK).astimezone(UTC)

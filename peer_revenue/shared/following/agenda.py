@@ -1,0 +1,90 @@
+"""What is due, in what order, and when a day is given up. No I/O: these rules read the calendar and the progress."""
+
+from collections.abc import Callable
+from datetime import UTC, date, datetime, timedelta
+
+from peer_revenue.shared.arxiv.schedule import feed_day, newest_due, next_listing_day, previous_listing_day
+from peer_revenue.shared.days import Calendar
+from peer_revenue.shared.following.progress import ChoreKind, Progress, Task
+from peer_revenue.shared.following.settings import Service
+
+KEPT_BY_ARXIV = timedelta(days=90)
+GIVEN_UP_AFTER_LISTINGS = 2
+CHORE_SERVICES: dict[ChoreKind, Service] = {"cross_lists": "rss", "lookup": "api", "second_look": "catchup"}
+
+
+def is_on_offer(day: date, now: datetime) -> bool:
+    return now.astimezone(UTC).date() - day <= KEPT_BY_ARXIV
+
+
+def history_start(newest: date, listings: int | None, now: datetime) -> date:
+    first, taken = newest, 1
+    while (listings is None or taken < listings) and is_on_offer(previous_listing_day(first), now):
+        first, taken = previous_listing_day(first), taken + 1
+    return first
+
+
+def unplanned_days(calendar: Calendar, now: datetime, history: int | None) -> list[date]:
+    """The days that are due, and that settlement has not yet been told to wait for."""
+    newest, last = newest_due(now), max(calendar.awaited, default=calendar.passed)
+    day = next_listing_day(last) if last else history_start(newest, history, now)
+    days = []
+    while day <= newest:
+        days.append(day)
+        day = next_listing_day(day)
+    return days
+
+
+def due_tasks(
+    calendar: Calendar, progress: Progress, now: datetime, may_ask: Callable[[Service], bool]
+) -> list[Task]:
+    """The newest listing, for readers; then the others oldest first, for settlement; then chores.
+
+    Whatever has failed goes behind what has not, so that one bad day cannot starve the rest.
+    """
+
+    def is_due(day: date) -> bool:
+        if day in progress.days and now < progress.days[day].retry_at:
+            return False
+        by_feeds = day == feed_day(now) and may_ask("rss")
+        return is_on_offer(day, now) and (by_feeds or may_ask("catchup"))
+
+    def urgency(day: date) -> tuple[bool, int, date]:
+        return day < feed_day(now) and day != newest_due(now), _failures(progress, day), day
+
+    chores = [
+        chore
+        for chore in sorted(progress.chores, key=lambda chore: (chore.tries, chore.due))
+        if chore.due <= now and may_ask(CHORE_SERVICES[chore.kind])
+    ]
+    return [
+        *(Task("listing", day) for day in sorted(filter(is_due, calendar.missing), key=urgency)),
+        *(Task(chore.kind, chore.day) for chore in chores),
+    ]
+
+
+def _failures(progress: Progress, day: date) -> int:
+    return progress.days[day].failures if day in progress.days else 0
+
+
+def lost_days(calendar: Calendar, progress: Progress, now: datetime, failed: date | None) -> dict[date, str]:
+    """The days to give up, each with the reason. `failed` is the day, if any, that has only just failed again.
+
+    Only a later listing shows that the fault is the day's, so an outage or a wrong clock gives up nothing.
+    """
+    listed = max((day for day, outcome in calendar.awaited.items() if outcome == "listed"), default=date.min)
+    lost = {}
+    for day in (day for day in calendar.missing if day < listed):
+        own, service = progress.days.get(day), progress.services.get("catchup")
+        persistent = [
+            setback
+            for setback in (own if day == failed else None, service if failed else None)
+            if setback and setback.overtaken >= GIVEN_UP_AFTER_LISTINGS
+        ]
+        if not is_on_offer(day, now):
+            lost[day] = "It is past the 90 days that arXiv offers."
+        elif own and own.cause == "refused":
+            lost[day] = f"arXiv does not offer it: {own.reason}."
+        elif persistent:
+            lost[day] = f"It still failed after two newer listings had come in: {persistent[0].reason}."
+    return lost
