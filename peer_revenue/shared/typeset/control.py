@@ -16,9 +16,12 @@ _WINDOWS_PATH = re.compile(r"(?<=\b[A-Z]:)(?:\\[\w.-]+)+")
 _ESCAPED_FORMULA = re.compile(r"([a-zA-Z\\][^$]{0,80}?(?<! ))\\\$(?!\d)")
 _VERBATIM = re.compile(r"([^\w\s{])(.{0,200}?)\1")
 _LENGTH = re.compile(r" ?-?[\d.]+ ?(?:pt|em|ex|mm|cm|mu|in)")
-_OPERAND = re.compile(r" ?(?:\([^()$]{1,40}\)|\\[a-zA-Z]+|[^\W_])")
-# A letter in mid-word, or the μ of a unit, is joined to what follows as TeX would join it.
-_JOINED = re.compile(r"\\(?:(?:[oOlLij]|ae|AE|oe|OE|aa|ss) (?=[a-z])|AA (?=ng)|(?:text)?mu (?=[a-zA-Z]\b))")
+_OPERAND = re.compile(r"(?<=frac) ?\w\w| ?(?:\([^()$]{1,40}\)|\\[a-zA-Z]+|[^\W_])")
+# A letter in mid-word, or the μ or ° of a unit, is joined to what follows as TeX would join it.
+_JOINED = re.compile(
+    r"\\(?:(?:[oOlLij]|ae|AE|oe|OE|aa|ss) (?=[a-z])|AA (?=ng)|(?:text)?(?:mu (?=[a-zA-Z]\b)|degree (?=[CF]\b)))"
+)
+_DEEPEST_LIST = 4
 _SIZES = re.compile(r"left|right|[bB]igg?[lrm]?|displaystyle|limits")
 
 
@@ -39,7 +42,6 @@ def read_inline(text: str) -> list[Inline]:
 class _TexReader(Reader):
     """A command's method takes its name and where that ends. It returns None if what follows does not fit."""
 
-    _list_tag = "ul"
     _start = 0
 
     def command(self, at: int, scope: Scope) -> int:
@@ -96,7 +98,7 @@ class _TexReader(Reader):
         if length := _LENGTH.match(self.text, at, scope.end):
             return length.end()
         group = self.source.group(at, scope.end)
-        return group[1] + 1 if group else at
+        return group[1] + 1 if group and name == "hspace" else at
 
     def _bracketed(self, name: str, at: int, scope: Scope) -> int | None:
         if not (groups := self._arguments(at, 1, scope)):
@@ -185,13 +187,16 @@ class _TexReader(Reader):
                 return self.formula(self._start, (self._start, end), end, kind != "math", scope)
         elif not re.fullmatch(r"[a-zA-Z]+\*?", kind):
             return None
-        self._list_tag = commands.LISTS.get(kind, "ul") if name == "begin" else "ul"
+        if kind in commands.LISTS:
+            self.lists = (
+                (*self.lists, commands.LISTS[kind])[:_DEEPEST_LIST] if name == "begin" else self.lists[:-1]
+            )
         self.out.block()
         option = self.source.option(at, scope.end)
         return option[1] + 1 if option and kind in commands.LISTS else at
 
     def _item(self, name: str, at: int, scope: Scope) -> int:
-        self.out.block(self._list_tag)
+        self.out.block(self.lists or ("ul",))
         if option := self.source.option(at, scope.end):
             at = self.read(option[0], scope.within(option[1], "strong")) + 1
             self.out.text(" ", scope.tags)
@@ -201,7 +206,7 @@ class _TexReader(Reader):
         if name == "\\" and re.match(r"[%&_]|(?:text[a-z]{2}|emph|href|url)\{", self.text[at : at + 8]):
             return at - 1  # a backslash that was escaped once too often
         if self.text[max(0, self._start - 2) : self._start].rstrip().endswith(".") or name == "par":
-            self.out.block()
+            self.paragraph(scope)
         else:
             self.out.text(" ", scope.tags)
         option = self.source.option(at, scope.end)

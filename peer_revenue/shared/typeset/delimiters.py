@@ -2,10 +2,8 @@
 
 import re
 
+from peer_revenue.shared.typeset.limits import LONGEST_FORMULA
 from peer_revenue.shared.typeset.source import Source
-
-# A little over arXiv's limit for a whole abstract.
-LONGEST_FORMULA = 2000
 
 _DOLLAR = re.compile(r"\\.|\$", re.DOTALL)
 _BOX = re.compile(r"\\(?:text[a-z]*|[mh]box|emph) ?\{[^{}]*$")
@@ -15,6 +13,7 @@ _PROSE = re.compile(
     r"(?<![^\s(])(?:(?:and|the|of|to|per|with|for|from|or|is|are|vs|while|than|each|that|but|we)\b(?![(_^])"
     r"|[a-z]{4,},?\s[a-z]{3,}\b)|[a-z%)]\.\s[A-Z][a-z]"
 )
+_CURRENCY = re.compile(r"(?<=\b(?:US|AU|CA|HK|NZ)\$) ?\d")
 _AMOUNT = re.compile(r" ?\.?\d")
 _PRICE = re.compile(r"[\d.,]+\+? ?(?:[kKMBT]\b|[a-z]{3,}|USD|/[a-zA-Z\d]+).*[\s(~]$|.*\b(?:US|AU|CA|HK|NZ)$")
 _VARIABLE = re.compile(r"[A-Za-z]\w+[^\\^]*[\s/:(]$|\{\w+\}\W*$")
@@ -25,6 +24,8 @@ def closing_dollar(source: Source, start: int, end: int) -> int | None:
     text = source.text
     close = _next_dollar(text, start, end)
     if close is None:
+        return None
+    if _CURRENCY.match(text, start):
         return None
     close = _past_boxes(source, start, close, end)
     inside = text[start:close]

@@ -13,7 +13,8 @@ _RESPELLINGS = [
         ("'", r"\^(?:\{('+)\}|('+))", r"\1\2"),
         ("\\prime", r"\^\{ *\\prime *\\prime *\}", "''"),
         ("\\sqrt(", r"\\sqrt\(([^()]*)\)", r"\\sqrt{\1}"),
-        ("name*", r"\\operatorname\*", r"\\operatorname"),
+        ("\\\\", r"\\\\ ?\[-?[\d.]+ ?[a-z]{2}\]", r"\\\\"),
+        ("mod", r"(?:\\! *){1,9}(?=\\p?mod)", ""),
         ("eqnarray", r"&([^&]{0,12})&", r"&\1 "),
         # Chromium does not stretch an arrow to its label.
         ("\\x", r"\\x(rightarrow|leftarrow|mapsto)(?= *\{)", r"\\labelled\1"),
@@ -28,6 +29,8 @@ _EMPTY_SCRIPT = re.compile(r"(?<!\\)([_^]) *(?=[_^}]|$)")
 
 
 def respelt(tex: str) -> str:
+    if "\\" not in tex and "'" not in tex:
+        return tex
     for hint, pattern, instead in _RESPELLINGS:
         if hint in tex:
             tex = pattern.sub(instead, tex)

@@ -42,7 +42,8 @@ def addresses(text: str) -> Iterator[tuple[int, int, str | None]]:
 
 
 def unescaped(address: str) -> str:
-    return _ESCAPE.sub(r"\1", address)
+    """Authors write $.$ for a dot to keep arXiv from rewriting an address."""
+    return _ESCAPE.sub(r"\1", address).replace("$.$", ".")
 
 
 def web_url(address: str) -> str | None:

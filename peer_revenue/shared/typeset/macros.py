@@ -5,11 +5,12 @@ from string import ascii_uppercase
 
 from math_core import LatexError, LatexToMathML
 
+from peer_revenue.shared.typeset.limits import bounded
 from peer_revenue.shared.typeset.tables import each, listed
 
 # No macro may use an argument twice: nested, it would double the work at each level.
 MACROS = {
-    **{name: rf"\mathbb{{{name[0]}}}" for name in listed("C Q F RR CC QQ ZZ NN FF PP EE")},
+    **{name: rf"\mathbb{{{name[0]}}}" for name in listed("C Q F P RR CC QQ ZZ NN FF PP EE")},
     **{f"bb{letter}": rf"\mathbb{{{letter}}}" for letter in ascii_uppercase},
     **{f"{c}{letter}": rf"\mathcal{{{letter}}}" for c in ("c", "cal") for letter in ascii_uppercase},
     **each("mathbbm mathds mathbbold", r"\mathbb"),
@@ -36,6 +37,7 @@ MACROS = {
     "floor": r"\lfloor#1\rfloor",
     "ceil": r"\lceil#1\rceil",
     "expval": r"\langle#1\rangle",
+    "O": r"\mathcal{O}",
     "dd": r"\mathrm{d}",
     "substack": r"\begin{subarray}{c}#1\end{subarray}",
     **{f"labelled{to}": rf"\overset{{#1}}{{\long{to}}}" for to in ("rightarrow", "leftarrow", "mapsto")},
@@ -78,8 +80,8 @@ _CONVERTER = LatexToMathML(macros=MACROS, allow_unreliable_rendering=True, fancy
 
 
 def convert(tex: str, display: bool) -> str:
-    """math-core's own MathML. Deep nesting overflows its stack, so `tex` must come from `repair`."""
-    return _CONVERTER.convert_with_local_state(tex, displaystyle=display)
+    """math-core's own MathML. `tex` must have been through `limits.balanced`."""
+    return _CONVERTER.convert_with_local_state(bounded(tex), displaystyle=display)
 
 
 def is_maths_command(name: str) -> bool:

@@ -4,12 +4,11 @@ import re
 from collections import deque
 from functools import reduce
 from html import escape
-from itertools import groupby
 
 from peer_revenue.shared.typeset.highlights import Highlight
 from peer_revenue.shared.typeset.mathml import mathml
 from peer_revenue.shared.typeset.nesting import Fragment, escaped, nested, shared
-from peer_revenue.shared.typeset.pieces import OBJECT, Block, Formula, Inline, Link, Text
+from peer_revenue.shared.typeset.pieces import OBJECT, Block, Formula, Inline, Link, Tags, Text
 
 _BETWEEN_BLOCKS = "\n"
 # Stands on both sides of a short formula until `_unbroken` has run. No source holds it.
@@ -27,16 +26,29 @@ def running_text(blocks: list[Block]) -> str:
 
 def html(blocks: list[Block], highlights: list[Highlight]) -> str:
     """`highlights` are placed by their offsets in `running_text`."""
-    lines = _Lines(highlights)
-    bodies = [(block.list_tag, lines.write(block.pieces)) for block in blocks]
-    if len(bodies) == 1 and not bodies[0][0]:
-        return bodies[0][1]
+    # Were the page normalised, this stroke would combine with the bracket of a tag before it.
+    return _blocks(blocks, _Lines(highlights)).replace("\u0338", "&#x338;")
+
+
+def _blocks(blocks: list[Block], lines: "_Lines") -> str:
+    if len(blocks) == 1 and not blocks[0].lists:
+        return lines.write(blocks[0].pieces)
     parts = []
-    for list_tag, group in groupby(bodies, key=lambda body: body[0]):
-        tag = "li" if list_tag else "p"
-        joined = "\n".join(f"<{tag}>{body}</{tag}>" for _, body in group)
-        parts.append(f"<{list_tag}>{joined}</{list_tag}>" if list_tag else joined)
-    return "\n".join(parts)
+    opened: Tags = ()
+    for pieces, lists in blocks:
+        kept = len(shared(opened, lists))
+        body = lines.write(pieces)
+        parts.append(_list_ends(opened[kept:]) + "\n")
+        if not lists:
+            parts.append(f"<p>{body}</p>")
+        else:
+            parts.append(("".join(f"<{tag}><li>" for tag in lists[kept:]) or "</li><li>") + body)
+        opened = lists
+    return ("".join(parts) + _list_ends(opened)).removeprefix("\n")
+
+
+def _list_ends(lists: Tags) -> str:
+    return "".join(f"</li></{tag}>" for tag in reversed(lists))
 
 
 class _Lines:

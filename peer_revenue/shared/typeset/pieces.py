@@ -33,4 +33,4 @@ class Block(NamedTuple):
     """A paragraph, or an item of a list."""
 
     pieces: list[Inline]
-    list_tag: str | None = None
+    lists: Tags = ()  # those that it is an item of, outermost first: ("ol", "ul")

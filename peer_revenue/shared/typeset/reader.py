@@ -1,13 +1,14 @@
 """Reads running text, left to right, into pieces. Backslashed commands are `control`'s job."""
 
 import re
+from abc import ABC, abstractmethod
 from bisect import bisect_left
 from typing import NamedTuple
 
 from peer_revenue.shared.typeset import delimiters, links, typography
 from peer_revenue.shared.typeset.commands import CODE
 from peer_revenue.shared.typeset.pieces import Formula, Inline, Link, Tags, Text
-from peer_revenue.shared.typeset.source import Source
+from peer_revenue.shared.typeset.source import BULLETS, Source
 from peer_revenue.shared.typeset.writer import Writer
 
 # Groups nested deeper than this are shown as they were written.
@@ -20,6 +21,8 @@ _BOLD = re.compile(r"(?<![\d*)])\*\*(?![\s*,.)/])((?:[^*\n]|\*(?!\*)){1,400}?\*?
 _ITALIC = re.compile(r"(?<![^\s(\[*\"])\*(?=[^\W_])([^*\n$]{1,120})(?<![\s(^_])\*(?![\w])")
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]{1,200})\] ?\((https?://(?:[^\s()]|\([^\s()]*\)){1,500})\)")
 _SCRIPT = re.compile(r"[\^_](?:(?=\{)|\\[a-zA-Z]+|[-+]?\d+|[a-zA-Z*](?![a-zA-Z]))")
+# The end of $p-$adic, where the author means a hyphen and TeX would set a minus.
+_HYPHEN_INSIDE = re.compile(r"(?<=[a-zA-Z0-9α-ω})]-)\$[a-z]{2}")
 _LONG_NAME = re.compile(r"[a-z]{4}$")
 
 
@@ -35,7 +38,7 @@ class Scope(NamedTuple):
         return Scope(end, tags, self.depth + 1)
 
 
-class Reader:
+class Reader(ABC):
     """Each method that reads something takes where it starts, and returns where to go on from."""
 
     def __init__(self, text: str) -> None:
@@ -43,12 +46,14 @@ class Reader:
         self.source = Source(text)
         self.out = Writer()
         self.in_link = False
+        self.lists: Tags = ()
         self._quotes = typography.Quotes()
         self._addresses = [*links.addresses(text), (len(text), len(text), None)]
         self._address_starts = [start for start, _, _ in self._addresses]
 
+    @abstractmethod
     def command(self, at: int, scope: Scope) -> int:
-        raise NotImplementedError
+        """Reads from a backslash."""
 
     def read(self, at: int, scope: Scope) -> int:
         text = self.text
@@ -68,6 +73,13 @@ class Reader:
             else:
                 break
         return scope.end
+
+    def paragraph(self, scope: Scope) -> None:
+        """Starts a paragraph, unless that would cut a list in two."""
+        if self.lists:
+            self.out.text(" ", scope.tags)
+        else:
+            self.out.block()
 
     def link(self, url: str | None, label: list[Inline], scope: Scope) -> None:
         if self.in_link:
@@ -121,8 +133,11 @@ class Reader:
     def _backslash(self, at: int, scope: Scope) -> int:
         return self.command(at, scope)
 
-    def _paragraph(self, at: int, scope: Scope) -> int:
-        self.out.block()
+    def _new_line(self, at: int, scope: Scope) -> int:
+        if self.text.startswith(BULLETS, at + 1, scope.end):
+            self.out.block(self.lists or ("ul",))
+            return at + 3
+        self.paragraph(scope)
         return at + 1
 
     def _dollar(self, at: int, scope: Scope) -> int | None:
@@ -131,6 +146,10 @@ class Reader:
             if close and delimiters.is_display(self.text[at + 2 : close]):
                 return self.formula(at, (at + 2, close), close + 2, True, scope)
         close = delimiters.closing_dollar(self.source, at + 1, scope.end)
+        if close and _HYPHEN_INSIDE.match(self.text, close, scope.end):
+            self.formula(at, (at + 1, close - 1), close + 1, False, scope)
+            self.out.text("-", scope.tags)
+            return close + 1
         return close and self.formula(at, (at + 1, close), close + 1, False, scope)
 
     def _group(self, at: int, scope: Scope) -> int | None:
@@ -178,7 +197,7 @@ class Reader:
 
 _READERS = {
     "\\": Reader._backslash,
-    "\n": Reader._paragraph,
+    "\n": Reader._new_line,
     "$": Reader._dollar,
     "{": Reader._group,
     "^": Reader._script,

@@ -1,29 +1,24 @@
-"""Rewrites an author's formula as TeX that math-core accepts, and that cannot exhaust its stack or memory."""
+"""Rewrites an author's formula as TeX that math-core accepts."""
 
 import re
-from itertools import accumulate
 
 from peer_revenue.shared.typeset import commands, symbols
 from peer_revenue.shared.typeset.control import read_inline
-from peer_revenue.shared.typeset.delimiters import LONGEST_FORMULA
 from peer_revenue.shared.typeset.habits import respelt
+from peer_revenue.shared.typeset.limits import LONGEST_FORMULA, MOST_COMMANDS, Refused, balanced
 from peer_revenue.shared.typeset.macros import MACROS, is_maths_command
-from peer_revenue.shared.typeset.pieces import Formula, Text
+from peer_revenue.shared.typeset.pieces import OBJECT, Formula, Text
 from peer_revenue.shared.typeset.science import NOTATIONS
 from peer_revenue.shared.typeset.source import Source
 from peer_revenue.shared.typeset.tables import each, listed
 
-# math-core recurses at every group and at many commands, and a stack overflow there kills the process.
-DEEPEST_GROUP = 20
-MOST_COMMANDS = 200
-
 # A macro defined in a formula can double itself until memory runs out.
 _DEFINITION = re.compile(r"[gex]?def|let|global|(?:re|provide)?(?:new)?command")
-_BRACE = re.compile(r"\\.|[{}]")
 _TOKEN = re.compile(
     r"\\(?:[a-zA-Z]+|.|$)|[%#&$ΓΔΘΛΞΠΣΥΦΨΩ]|\.\.\.|:=|(?<![^\d])---?(?![^\d])|(?<=\d),(?=\d{3}(?!\d))"
     r"|(?<=[a-zA-Z]{2}) +(?=[a-zA-Z])|(?<=[a-zA-Z]) +(?=[a-zA-Z]{2})"
 )
+_PLAIN_NAME = re.compile(r"(?:[^\W_]|[ -]|\\,)+")
 _ONE_TOKEN = re.compile(r" *(\\[a-zA-Z]+|\\.|[^{}])")
 _ENVIRONMENTS = {
     **each("equation displaymath math", ""),
@@ -39,23 +34,19 @@ _CHARACTERS = {
 _TRANSPARENT = listed("ensuremath smash mathclap mathllap mathrlap llap rlap lefteqn vcenter hfill")
 
 
-class Refused(Exception):
-    """The formula is not safe to hand to math-core."""
-
-
 class Repair:
-    """`tex` is the formula. Its words are set as running text is: \\text{@0} stands for `words[0]`."""
+    """`tex` is the formula. Its words are set as running text is: \\text{U+FFFC 0} stands for `words[0]`."""
 
     def __init__(self, written: str) -> None:
         if len(written) > LONGEST_FORMULA:
             raise Refused
         self.words: list[list[Text]] = []
         self._is_table = "\\begin" in written
-        self._has_tuples = any(bracket in written for bracket in ("(", "[", "\\{"))
+        self._has_tuples = "(" in written or "[" in written or "\\{" in written
         self._calls = 0
-        self.tex = _balanced(self._rewrite(_balanced(respelt(written))))
-        if self.tex.count("\\") > MOST_COMMANDS:
-            raise Refused
+        whole = balanced(respelt(written))
+        rewritten = self._rewrite(whole)
+        self.tex = whole if rewritten == whole else balanced(rewritten)
 
     def _rewrite(self, tex: str) -> str:
         self._calls += 1
@@ -88,19 +79,33 @@ class Repair:
         if _DEFINITION.fullmatch(name):
             raise Refused
         if name in commands.LAYOUT or name in _TRANSPARENT:
-            return " ", _arguments(source, at, commands.LAYOUT.get(name, 0))[1]
+            count = commands.LAYOUT.get(name, 0)
+            return " ", _arguments(source, _past_option(source, at), count)[1] if count else at
         if name in ("begin", "end"):
             return _environment(source, name, at)
+        if name.startswith("operatorname"):
+            return self._operator(source, name, at)
         if name in NOTATIONS and source.text.startswith(("{", "["), at):
             count, spell = NOTATIONS[name]
-            arguments, at = _arguments(source, at, count)
+            arguments, at = _arguments(source, _past_option(source, at), count)
             return "{" + self._rewrite(spell(*arguments)) + "}", at
         if _takes_text(source, name, at):
-            (argument,), at = _arguments(source, at, 1)
+            note = source.text[at : _past_option(source, at)]
+            (argument,), at = _arguments(source, at + len(note), 1)
             if name == "tag":
-                return r"\qquad" + self._text(f"({argument})"), at
-            return self._text(f"\\{name}{{{argument}}}"), at
+                return r"\qquad" + self._text(f"{note}({argument})"), at
+            return self._text(f"\\{name}{note}{{{argument}}}"), at
         return self._symbol(name), at
+
+    def _operator(self, source: Source, name: str, at: int) -> tuple[str, int]:
+        """math-core's \\operatorname takes only plain letters."""
+        starred = source.text.startswith("*", at)
+        (argument,), at = _arguments(source, at + starred, 1)
+        has_limits = starred or name.endswith("limits")
+        if _PLAIN_NAME.fullmatch(argument) and not has_limits:
+            return rf"\operatorname{{{argument}}}", at
+        argument = self._rewrite(argument.replace("-", r"\text{-}"))
+        return rf"\mathop{{\mathrm{{{argument}}}}}" + "\\nolimits " * (not has_limits), at
 
     def _symbol(self, name: str) -> str:
         if name in MACROS or is_maths_command(name):
@@ -118,11 +123,11 @@ class Repair:
         words: list[Text] | None = None
         for piece in read_inline(tex):
             if isinstance(piece, Formula):
-                parts.append("{" + self._rewrite(_balanced(piece.tex)) + "}")
+                parts.append("{" + self._rewrite(balanced(piece.tex)) + "}")
                 words = None
             elif isinstance(piece, Text):
                 if words is None:
-                    parts.append(rf"\text{{@{len(self.words)}}}")
+                    parts.append(rf"\text{{{OBJECT}{len(self.words)}}}")
                     self.words.append(words := [])
                 words.append(piece)
         return "{" + "".join(parts) + "}"
@@ -136,10 +141,13 @@ def _takes_text(source: Source, name: str, at: int) -> bool:
     return name in ("unicode", "tag", "ref", "eqref", "footnote") or bool(commands.CITATION.fullmatch(name))
 
 
+def _past_option(source: Source, at: int) -> int:
+    option = source.option(at, len(source.text))
+    return option[1] + 1 if option else at
+
+
 def _arguments(source: Source, at: int, count: int) -> tuple[list[str], int]:
     text = source.text
-    if count and (option := source.option(at, len(text))):
-        at = option[1] + 1
     arguments = []
     for _ in range(count):
         if group := source.group(at, len(text)):
@@ -163,17 +171,6 @@ def _environment(source: Source, name: str, at: int) -> tuple[str, int]:
     if not re.fullmatch("[a-zA-Z]*", kind):
         raise Refused
     if name == "begin" and kind in ("array", "subarray"):
-        (columns,), at = _arguments(source, at, 1)
+        (columns,), at = _arguments(source, _past_option(source, at), 1)
         return f"\\begin{{{kind}}}{{{re.sub('[^lcr|]', '', columns)}}}", at
     return f"\\{name}{{{kind}}}" if kind else " ", at
-
-
-def _balanced(tex: str) -> str:
-    """`tex` with the braces that it lacks, at either end."""
-    if "{" not in tex and "}" not in tex:
-        return tex
-    depths = [0, *accumulate((brace == "{") - (brace == "}") for brace in _BRACE.findall(tex))]
-    lowest = min(depths)
-    if max(depths) - lowest > DEEPEST_GROUP:
-        raise Refused
-    return "{" * -lowest + tex + "}" * (depths[-1] - lowest)

@@ -9,6 +9,8 @@ _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufeff\ufffc\ufffe\uffff]"
 )
 _ODD_SPACE = re.compile("[\t\x0b\x0c\x1c-\x1f\x85\u2028\u2029]")
+BULLETS = ("- ", "* ", "• ")
+
 _NEW_LINE = re.compile(r"\n[ \n]+")
 _SPACES = re.compile("  +")
 _FULL_STOP = re.compile(r"\.(?:\s|$)")
@@ -33,6 +35,7 @@ def unwrap(text: str) -> str:
         ends = before.endswith((".", "!", "?")) or (not after.islower() and not before.endswith(","))
         if before[-1:].islower() and after.isalnum():
             ends = after.isupper() and not _FULL_STOP.search(text, max(0, match.start() - 70), match.start())
+        ends = ends or text.startswith(BULLETS, match.end())
         return "\0" if "\n" in match[0][1:] or (has_sentences and ends) else " "
 
     text = _NEW_LINE.sub(gap, text).replace("\n", " ").replace("\0", "\n")

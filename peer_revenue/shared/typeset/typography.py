@@ -5,6 +5,7 @@ import re
 _OPENS = " \n\u00a0([{~/—–-=“‘"
 _ROUGHLY = re.compile(r"\b(?:of|by|to|at|is|are|was|with|from|than|only|about|over|around|and|in|for|a|an)$")
 _LONE_LETTER = re.compile(r"(?:^|[\s(])[a-zA-Z]$")
+_BEFORE_TIE = re.compile(r"(?:\\[a-zA-Z]+|[a-zA-Z]{2}|[}$.])$")
 _ELISION = re.compile(r"\d\ds?\b(?!')|t Hooft|(?:em|til|tis|n)\b")
 _DATA = re.compile(r"""[^ ,]{1,24}(?: ?, ?[^ ,]{1,24})+|[-+\d .,]*|[a-z_]+|\{.*\}| ?["'].*:.*|\w+ ?[:|].*""")
 
@@ -14,6 +15,8 @@ def tilde(text: str, at: int) -> str:
     before, after = text[max(0, at - 8) : at], text[at + 1 : at + 6]
     if after.startswith(("\\cite", "\\ref", "\\foot")):
         return "" if before.endswith(" ") else "\u00a0"
+    if after[:1] == " " and after[1:2].isalpha() and _BEFORE_TIE.search(before):
+        return ""
     if not before or not after or before[-1] in " \n([{=<>/~-–—" or after[0] in " \n/~=":
         return "~"
     is_figure = after[0].isdigit() or (after[0] in "-.$" and after[1:2].isdigit() and "$" not in after[1:])
@@ -33,6 +36,8 @@ def dashes(text: str, start: int, end: int) -> str:
 
 def is_literal_group(text: str, start: int, end: int) -> bool:
     """Whether the braces around text[start:end] are meant to be seen: a set, a template or JSON."""
+    if text[max(0, start - 2) : start] == "${" and text[start:end].isidentifier():
+        return True
     if text.startswith("\\", start) or text[max(0, start - 2) : start - 1].isalpha():
         return False
     if text[end + 1 : end + 2].isalpha() or (start == end and text[max(0, start - 2) : start - 1].strip()):

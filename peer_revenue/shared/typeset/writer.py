@@ -27,9 +27,9 @@ class Writer:
         self._after_space = False
         self._blocks[-1].pieces.append(piece)
 
-    def block(self, list_tag: str | None = None) -> None:
+    def block(self, lists: Tags = ()) -> None:
         self._flush()
-        self._blocks.append(Block([], list_tag))
+        self._blocks.append(Block([], lists))
 
     def inline(self) -> list[Inline]:
         """Everything as one line, with the spaces at its ends."""
@@ -43,7 +43,7 @@ class Writer:
             if not _trim(block.pieces):
                 continue
             # A displayed formula belongs to the sentence around it, however the author indented it.
-            if blocks and not block.list_tag and _is_display(blocks[-1].pieces[-1], block.pieces[0]):
+            if blocks and not block.lists and _is_display(blocks[-1].pieces[-1], block.pieces[0]):
                 blocks[-1].pieces.extend([Text(" "), *block.pieces])
             else:
                 blocks.append(block)
