@@ -1,6 +1,6 @@
 """What is due, in what order, and when a day is given up. No I/O: these rules read the calendar and the progress."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import UTC, date, datetime, timedelta
 
 from peer_revenue.shared.arxiv.schedule import feed_day, newest_due, next_listing_day, previous_listing_day
@@ -67,19 +67,20 @@ def _failures(progress: Progress, day: date) -> int:
     return progress.days[day].failures if day in progress.days else 0
 
 
-def lost_days(calendar: Calendar, progress: Progress, now: datetime, failed: date | None) -> dict[date, str]:
-    """The days to give up, each with the reason. `failed` is the day, if any, that has only just failed again.
+def lost_days(
+    calendar: Calendar, progress: Progress, now: datetime, failed: Collection[date]
+) -> dict[date, str]:
+    """The days to give up, each with the reason. `failed` are the days that this run has tried in vain.
 
     Only a later listing shows that the fault is the day's, so an outage or a wrong clock gives up nothing.
     """
     listed = max((day for day, outcome in calendar.awaited.items() if outcome == "listed"), default=date.min)
     lost = {}
     for day in (day for day in calendar.missing if day < listed):
-        own, service = progress.days.get(day), progress.services.get("catchup")
+        own = progress.days.get(day) if day in failed else None
+        service = progress.services.get("catchup") if failed else None
         persistent = [
-            setback
-            for setback in (own if day == failed else None, service if failed else None)
-            if setback and setback.overtaken >= GIVEN_UP_AFTER_LISTINGS
+            setback for setback in (own, service) if setback and setback.overtaken >= GIVEN_UP_AFTER_LISTINGS
         ]
         if not is_on_offer(day, now):
             lost[day] = "It is past the 90 days that arXiv offers."

@@ -16,6 +16,7 @@ from peer_revenue.shared.following.pages import fetch_pages
 from peer_revenue.shared.following.progress import ChoreKind
 from peer_revenue.shared.following.shift import Shift
 from peer_revenue.shared.papers.intake import read_manifest, record_listing
+from peer_revenue.shared.papers.paper import read_papers
 
 log = logging.getLogger(__name__)
 SECOND_LOOK_AFTER = timedelta(hours=24)
@@ -25,14 +26,12 @@ EMPTY_DOUBTED_FOR = timedelta(days=8)
 LOOKUP_TRIES = 30
 
 
-def take_in(shift: Shift, day: date, entries: list[Entry]) -> int:
-    """Stores entries, having first noted what they lack. Returns how many papers changed."""
+def take_in(shift: Shift, day: date, entries: list[Entry]) -> None:
+    """Stores entries, having first noted what they lack."""
     if note_gaps(shift.store, day, entries):
         shift.progress.add_chore("lookup", day, shift.now)
     shift.save()
-    changed = record_listing(shift.store, day, entries, "arxiv").changed
-    discard_drafts(shift.store, day)
-    return changed
+    record_listing(shift.store, day, entries, "arxiv")
 
 
 def do_chore(shift: Shift, arxiv: Connection, kind: ChoreKind, day: date) -> None:
@@ -41,7 +40,8 @@ def do_chore(shift: Shift, arxiv: Connection, kind: ChoreKind, day: date) -> Non
         is_done = _CHORES[kind](shift, arxiv, day)
     except Trouble as trouble:
         if kind == "lookup" and trouble.cause != "refused":
-            # It stays due: the API's own backoff says when.
+            # It stays due, behind the others: the API's own backoff says when.
+            chore.due = shift.now
             return
         is_done = False
     chore.tries += 1
@@ -57,29 +57,34 @@ def _second_look(shift: Shift, arxiv: Connection, day: date) -> bool:
     """Makes stragglers readable, and whole days that were given up or taken for holidays."""
     if not is_on_offer(day, shift.now):
         return True
-    entries = fetch_pages(shift, arxiv, day, was_empty=True)
-    if not entries:
-        return feed_day(shift.now) - day >= EMPTY_DOUBTED_FOR
-    if changed := take_in(shift, day, entries):
-        log.info("%s: a second look added or updated %s papers.", day, f"{changed:,}")
-    return True
+    entries = fetch_pages(shift, arxiv, day, again=True)
+    _add_unlisted(shift, day, entries)
+    discard_drafts(shift.store, day)
+    return bool(entries) or feed_day(shift.now) - day >= EMPTY_DOUBTED_FOR
 
 
 def _cross_lists(shift: Shift, arxiv: Connection, day: date) -> bool:
     """Adds the late cross-lists within one subject, such as cs.LG to cs.AI, which only RSS shows."""
-    if day != feed_day(shift.now):
-        return True
-    listed = set(read_manifest(shift.store, day).ids)
-    hidden = [
-        entry
-        for entry in fetch_feeds(shift.store, arxiv, day)
-        if entry.type == "cross"
-        and entry.id not in listed
-        and subject_of(entry.categories[0]) in map(subject_of, entry.categories[1:])
-    ]
-    if hidden:
-        take_in(shift, day, hidden)
+    if day == feed_day(shift.now):
+        hidden = [
+            entry
+            for entry in fetch_feeds(shift.store, arxiv, day)
+            if entry.type == "cross"
+            and subject_of(entry.categories[0]) in map(subject_of, entry.categories[1:])
+        ]
+        _add_unlisted(shift, day, hidden)
     return True
+
+
+def _add_unlisted(shift: Shift, day: date, entries: list[Entry]) -> None:
+    """Leaves the rest alone: a page shows a paper as it is now, with categories that it gained on later days."""
+    listed = set(read_manifest(shift.store, day).ids)
+    # A new paper may have been seen only as another subject's cross-list.
+    papers = read_papers(shift.store, (entry.id for entry in entries if entry.type == "new"))
+    listed -= {paper.id for paper in papers.values() if paper.announced_as != "new"}
+    if unlisted := [entry for entry in entries if entry.id not in listed]:
+        take_in(shift, day, unlisted)
+        log.info("%s: %s more entries have come in.", day, f"{len(unlisted):,}")
 
 
 _CHORES: dict[ChoreKind, Callable[[Shift, Connection, date], bool]] = {

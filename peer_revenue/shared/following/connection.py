@@ -61,6 +61,8 @@ class Connection:
                 result = self._ask(service, target, parse)
             except Trouble as trouble:
                 if trouble.cause == "refused":
+                    # The service works: it is this request that it will not serve.
+                    setbacks.pop(service, None)
                     raise
                 if self._back_off(service, trouble).failures >= TRIES:
                     break

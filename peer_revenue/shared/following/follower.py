@@ -45,7 +45,7 @@ def follow(
     if not (
         unplanned_days(calendar, now, settings.history)
         or due_tasks(calendar, progress, now, arxiv.may_ask)
-        or lost_days(calendar, progress, now, None)
+        or lost_days(calendar, progress, now, ())
     ):
         return
     with suppress(ShiftOver):
@@ -58,7 +58,7 @@ def follow(
 
 def _work(shift: Shift, arxiv: Connection) -> None:
     tried: dict[Task, datetime] = {}
-    failed = None
+    failed: set[date] = set()
     while True:
         calendar = _plan(shift, failed)
         newest = Task("listing", newest_due(shift.now))
@@ -67,11 +67,10 @@ def _work(shift: Shift, arxiv: Connection) -> None:
         tasks = due_tasks(calendar, shift.progress, shift.now, arxiv.may_ask)
         if not (task := next((task for task in tasks if task not in tried), None)):
             return
-        failed = None
         if task.kind != "listing":
             do_chore(shift, arxiv, task.kind, task.day)
         elif not _load(shift, arxiv, task.day):
-            failed = task.day
+            failed.add(task.day)
         tried[task] = shift.now
 
 
@@ -85,7 +84,7 @@ def _load(shift: Shift, arxiv: Connection, day: date) -> bool:
     return True
 
 
-def _plan(shift: Shift, failed: date | None) -> Calendar:
+def _plan(shift: Shift, failed: set[date]) -> Calendar:
     """Tells settlement which days to wait for, and which to wait for no longer."""
     store, progress, now = shift.store, shift.progress, shift.now
     calendar = read_calendar(store)

@@ -9,7 +9,7 @@ from peer_revenue.shared.arxiv.schedule import feed_day, feeds_open, newest_due
 from peer_revenue.shared.days import read_calendar, seal_without_listing
 from peer_revenue.shared.following.chores import SECOND_LOOK_AFTER, take_in
 from peer_revenue.shared.following.connection import Connection, Trouble
-from peer_revenue.shared.following.drafts import read_drafts
+from peer_revenue.shared.following.drafts import discard_drafts, read_drafts
 from peer_revenue.shared.following.feeds import fetch_feeds
 from peer_revenue.shared.following.pages import fetch_pages
 from peer_revenue.shared.following.progress import Setback
@@ -34,6 +34,7 @@ def bring_in(shift: Shift, arxiv: Connection, day: date) -> str | None:
         seal_without_listing(shift.store, day, "empty", "arXiv announced nothing.")
         return "arXiv announced nothing"
     take_in(shift, day, entries)
+    discard_drafts(shift.store, day)
     return f"{sum(entry.type == 'new' for entry in entries):,} new papers in {len(entries):,} entries, from {source}"
 
 
@@ -41,7 +42,7 @@ def _fetch(shift: Shift, arxiv: Connection, day: date) -> tuple[list[Entry], str
     last = shift.progress.days.get(day)
     was_empty = last is not None and last.cause == "empty"
     try:
-        entries = fetch_pages(shift, arxiv, day, was_empty=was_empty)
+        entries = fetch_pages(shift, arxiv, day, again=last is not None)
     except Trouble as trouble:
         if day != feed_day(shift.now):
             raise
@@ -92,9 +93,6 @@ def _note_success(shift: Shift, day: date, *, listed: bool, from_pages: bool) ->
 def _set_back(shift: Shift, day: date, trouble: Trouble) -> None:
     last, now = shift.progress.days.get(day), shift.now
     failures = last.failures + 1 if last else 1
-    if trouble.cause == "refused" and read_drafts(shift.store, day):
-        # One subject's page is not the whole day.
-        trouble.cause = "failed"
     is_evening = now < feeds_open(day)
     steps = min(failures, POLL_AS_FAILURES) if is_evening else failures
     retry_at = now + shift.settings.backoff(

@@ -46,34 +46,28 @@ class Gaps(Record):
         return Key("gaps", self.day.isoformat())
 
 
-def read_gaps(store: Store, day: date) -> Gaps:
+def _read_gaps(store: Store, day: date) -> Gaps:
     blank = Gaps(day=day)
     return Gaps.get(store, blank.key) or blank
 
 
 def note_gaps(store: Store, day: date, entries: Iterable[Entry]) -> bool:
     """Returns whether there is anything to look up."""
-    gaps = read_gaps(store, day)
-    lacking = [entry for entry in entries if entry.authors_cut or entry.comments_unknown or not entry.version]
-    known = read_papers(store, (entry.id for entry in lacking))
-    for entry in lacking:
-        if entry.comments_unknown or not _was_filled(entry, known.get(entry.id)):
-            gaps.papers[entry.id] = Gap(entry.type, entry.authors_cut, entry.comments_unknown)
-    if gaps.papers:
+    lacking = {
+        entry.id: Gap(entry.type, entry.authors_cut, entry.comments_unknown)
+        for entry in entries
+        if entry.authors_cut or entry.comments_unknown or not entry.version
+    }
+    if lacking:
+        gaps = _read_gaps(store, day)
+        gaps.papers |= lacking
         store.write([gaps.put()])
-    return bool(gaps.papers)
-
-
-def _was_filled(entry: Entry, paper: Paper | None) -> bool:
-    """True on a second look at an entry whose gaps the first one closed."""
-    if not (paper and paper.version and paper.updated >= entry.announced):
-        return False
-    return not entry.authors_cut or len(paper.authors) > len(entry.authors)
+    return bool(lacking)
 
 
 def fill_gaps(shift: Shift, arxiv: Connection, day: date) -> bool:
     """Returns whether all are filled. What came before a failure is kept."""
-    gaps, filled = read_gaps(shift.store, day), list[Entry]()
+    gaps, filled = _read_gaps(shift.store, day), list[Entry]()
     # Before midnight the API still describes the version before a replacement.
     is_final = shift.now >= feeds_open(day)
     try:

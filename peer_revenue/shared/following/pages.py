@@ -6,6 +6,7 @@ from functools import partial
 from peer_revenue.shared.arxiv.catchup import Page, join_pages, parse_page
 from peer_revenue.shared.arxiv.entry import Entry
 from peer_revenue.shared.arxiv.listing import Malformed, check_same_mailing, merge
+from peer_revenue.shared.arxiv.schedule import feed_day
 from peer_revenue.shared.arxiv.subjects import SUBJECTS
 from peer_revenue.shared.following.connection import Connection, Trouble
 from peer_revenue.shared.following.drafts import discard_drafts, read_drafts, save_draft
@@ -13,23 +14,35 @@ from peer_revenue.shared.following.shift import Shift
 from peer_revenue.shared.papers.intake import MAX_ENTRIES_A_DAY
 
 
-def fetch_pages(shift: Shift, arxiv: Connection, day: date, *, was_empty: bool) -> list[Entry]:
-    """The day's merged entries. None at all means that every subject said it had none."""
+def fetch_pages(shift: Shift, arxiv: Connection, day: date, *, again: bool) -> list[Entry]:
+    """The day's merged entries. None at all means that every subject said it had none.
+
+    `again` says that the day has been asked for before, perhaps too early.
+    """
     subjects = read_drafts(shift.store, day)
-    # An empty answer counts only once the listing is known to be out, so those are asked for again.
-    early = []
-    for subject in [subject for subject in SUBJECTS if subject not in subjects]:
-        entries = _fetch_subject(arxiv, day, subject, anew=was_empty and bool(subjects))
-        if entries or subjects:
-            subjects[subject] = entries
-            save_draft(shift.store, day, subject, entries, shift.now)
+    early: list[str] = []
+
+    def fetch(subject: str) -> None:
+        is_out = bool(subjects) or day < feed_day(shift.now)
+        pages: list[Page] = []
+        try:
+            _fetch_subject(arxiv, day, subject, pages, anew=subject in early or (again and is_out))
+        except Trouble as trouble:
+            # Having served a part of the day, arXiv cannot mean that it has none of it.
+            raise (Trouble(str(trouble)) if subjects or early or pages else trouble) from None
+        if subjects or pages[0].total:
+            subjects[subject] = join_pages(pages)
+            save_draft(shift.store, day, subject, subjects[subject], shift.now)
         else:
             early.append(subject)
+
+    for subject in [subject for subject in SUBJECTS if subject not in subjects]:
+        fetch(subject)
     if not subjects:
         return []
+    # An empty answer counts only from when the listing is known to be out.
     for subject in early:
-        subjects[subject] = _fetch_subject(arxiv, day, subject, anew=True)
-        save_draft(shift.store, day, subject, subjects[subject], shift.now)
+        fetch(subject)
     try:
         check_same_mailing(subjects)
     except Malformed as error:
@@ -38,14 +51,12 @@ def fetch_pages(shift: Shift, arxiv: Connection, day: date, *, was_empty: bool) 
     return merge(entry for entries in subjects.values() for entry in entries)
 
 
-def _fetch_subject(arxiv: Connection, day: date, subject: str, *, anew: bool) -> list[Entry]:
+def _fetch_subject(arxiv: Connection, day: date, subject: str, pages: list[Page], *, anew: bool) -> None:
     """`anew` spells the first page's address another way, past a cache that may hold an early empty answer."""
-    pages: list[Page] = []
     while not pages or _held(pages) < pages[0].total:
         number = f"&page={len(pages) + 1}" if pages or anew else ""
         parse = partial(_next_page, day, subject, pages)
         pages.append(arxiv.get("catchup", f"/{subject}/{day}?abs=True{number}", parse))
-    return join_pages(pages)
 
 
 def _next_page(day: date, subject: str, earlier: list[Page], body: bytes) -> Page:
