@@ -1,0 +1,80 @@
+"""A page of papers under their days, as the front page, a category and a word all show it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
+from typing import NamedTuple
+
+from peer_revenue.functions.pages.rendering import parameter
+from peer_revenue.functions.pages.scope import Scope
+from peer_revenue.shared.arxiv.schedule import ONE_DAY, parse_day
+from peer_revenue.shared.papers.feed import Listed, Place, parse_cursor, read_page
+from peer_revenue.shared.papers.paper import Paper
+from peer_revenue.shared.store.base import Store
+
+PAPERS_A_PAGE = 50
+
+
+class Entry(NamedTuple):
+    paper: Paper
+    category: str
+    cross: bool = False
+    # The cursor of a page that starts with it, for coming back to where one stopped.
+    cursor: str = ""
+
+
+class Day(NamedTuple):
+    day: date
+    # On this page and others.
+    total: int
+    entries: list[Entry]
+    continued: bool
+
+    @property
+    def before(self) -> date:
+        return self.day - ONE_DAY
+
+
+@dataclass(frozen=True)
+class Listing:
+    days: list[Day]
+    next: str | None
+    # The day picked, if any. The page starts at the nearest one that has papers.
+    asked: date | None
+
+    @property
+    def papers(self) -> list[Paper]:
+        return [entry.paper for day in self.days for entry in day.entries]
+
+    @property
+    def has_maths(self) -> bool:
+        return has_maths(self.papers)
+
+    def commonest_tickers(self, most: int) -> list[str]:
+        counts = Counter(ticker for paper in self.papers for ticker in paper.words)
+        return [ticker for ticker, _ in counts.most_common(most)]
+
+
+def has_maths(papers: Iterable[Paper]) -> bool:
+    """Whether the page should ask for the maths font early."""
+    return any("<math" in paper.title_html or "<math" in paper.abstract_html for paper in papers)
+
+
+def read_listing(store: Store, scope: Scope) -> Listing:
+    """The page that the request's `day` and `cursor` name."""
+    asked = parse_day(parameter("day")) if parameter("day") else None
+    cursor = parameter("cursor")
+    found = read_page(store, scope.lists, limit=PAPERS_A_PAGE, cursor=cursor, newest=asked or date.max)
+    resumed = parse_cursor(cursor).day if cursor else None
+    days = [
+        Day(day, found.day_counts[day], [_entry(scope, row) for row in rows], continued=day == resumed)
+        for day, rows in groupby(found.papers, lambda row: row.day)
+    ]
+    return Listing(days, found.next, asked)
+
+
+def _entry(scope: Scope, row: Listed) -> Entry:
+    cursor = Place(row.day, row.cross, row.paper.id).cursor
+    return Entry(row.paper, scope.category_of(row.paper), row.cross, cursor)

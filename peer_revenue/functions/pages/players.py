@@ -1,0 +1,22 @@
+"""The rankings, and the shell that a player's browser fills with their portfolio."""
+
+from aws_lambda_powertools.event_handler.api_gateway import Router
+
+from peer_revenue.functions.pages.rendering import Page, page, parameter
+from peer_revenue.functions.runtime import current
+from peer_revenue.shared.exchange.leaderboard import read_leaderboard
+from peer_revenue.shared.market.foresight import RANKED_AFTER
+
+router = Router()
+
+
+@router.get("/leaderboard")
+def leaderboard() -> Page:
+    period = "month" if parameter("period").lower() == "month" else "all"
+    ranks = read_leaderboard(current().store)
+    return page("leaderboard.html", leaderboard=ranks, period=period, ranked_after=RANKED_AFTER)
+
+
+@router.get("/portfolio")
+def portfolio() -> Page:
+    return page("portfolio.html")

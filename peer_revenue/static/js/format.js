@@ -1,0 +1,20 @@
+// Figures and times, written as the server's templates write them.
+
+import { make } from "./dom.js";
+
+export function figure(value, places = 2) {
+  if (value === null) return "–";
+  const options = { minimumFractionDigits: places, maximumFractionDigits: places, signDisplay: "negative" };
+  return Number(value).toLocaleString("en", options).replace("-", "−");
+}
+
+/** A gain or a loss, signed and coloured. */
+export function gain(value, places = 2, unit = "") {
+  const shown = Number(Number(value).toFixed(places));
+  const className = shown > 0 ? "up" : shown < 0 ? "down" : "flat";
+  return make("span", { className }, (shown > 0 ? "+" : "") + figure(shown, places) + unit);
+}
+
+export const change = (before, after) => (Number(before) ? gain(100 * (after / before - 1), 1, "%") : "");
+export const shares = (count) => `${figure(count, 0)} share${count === 1 ? "" : "s"}`;
+export const moment = (time) => new Date(time).toLocaleString([], { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });

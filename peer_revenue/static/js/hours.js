@@ -1,0 +1,29 @@
+// Whether the market is open, and until when, in the reader's own time.
+
+import { api } from "./api.js";
+import { one } from "./dom.js";
+
+const hours = one(".hours");
+const time = one(".hours time");
+
+function show() {
+  if (!time?.dateTime) return;
+  const closes = new Date(time.dateTime);
+  time.textContent = closes.toLocaleString([], { weekday: "short", hour: "numeric", minute: "2-digit", timeZoneName: "short" });
+}
+
+/** Asks only when the answer may have changed: once the closing time has passed, and while it is closed. */
+async function check() {
+  if (document.hidden || (hours.dataset.market === "open" && new Date(time.dateTime) > new Date())) return;
+  const status = await api("GET", "/status").catch(() => null);
+  if (!status) return;
+  hours.dataset.market = status.market;
+  time.dateTime = status.open_until ?? "";
+  show();
+}
+
+if (time) {
+  show();
+  setInterval(check, 60_000);
+  document.addEventListener("visibilitychange", check);
+}

@@ -1,0 +1,46 @@
+// What every page does.
+
+import "./hours.js";
+import "./jump.js";
+import "./toggles.js";
+import { handle } from "./api.js";
+import { all, announce, on, toast } from "./dom.js";
+import { synchronise } from "./preferences.js";
+import { remember } from "./storage.js";
+
+synchronise();
+for (const row of all("[data-handle]")) row.classList.toggle("you", row.dataset.handle === handle());
+
+on("click", "[data-ticker]", async (word, event) => {
+  const selecting = word.matches("mark") && word.closest("p, div").contains(getSelection().anchorNode) && !getSelection().isCollapsed;
+  if (event.ctrlKey || event.metaKey || event.shiftKey || selecting) return;
+  event.preventDefault();
+  const { openTicket } = await import("./ticket.js");
+  openTicket(word);
+});
+
+// The second half of a double click lands on whatever the first put there, and must not dismiss it.
+on("click", "[data-close]", (button, event) => event.detail < 2 && button.closest("dialog").close());
+
+on("click", "[data-copy]", async (button) => {
+  const code = button.previousElementSibling;
+  getSelection().selectAllChildren(code);
+  if (!navigator.clipboard) return toast("Selected: copy it with your keyboard.");
+  await navigator.clipboard.writeText(code.textContent);
+  button.textContent = "Copied";
+});
+
+on("click", "#theme", () => {
+  const { dataset } = document.documentElement;
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  dataset.theme = (dataset.theme ?? system) === "dark" ? "light" : "dark";
+  remember("theme", dataset.theme === system ? null : dataset.theme);
+  announce("theme");
+});
+
+function closeMenus(event) {
+  if (event.type === "keydown" && event.key !== "Escape") return;
+  for (const menu of all(".menu[open]")) if (event.key || !menu.contains(event.target)) menu.open = false;
+}
+document.addEventListener("click", closeMenus);
+document.addEventListener("keydown", closeMenus);

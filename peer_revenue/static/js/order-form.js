@@ -1,0 +1,164 @@
+// The ticket's form: prices what is typed, signs a newcomer up, and places exactly one order.
+
+import { api, handle } from "./api.js";
+import { VERBS, advice, bill, describe, limitPrice } from "./bill.js";
+import { make, one, partsOf } from "./dom.js";
+import { figure } from "./format.js";
+import { admit } from "./session.js";
+
+const dialog = one("#ticket");
+const parts = partsOf(dialog);
+const { form } = parts;
+const fields = form.elements;
+const AMOUNTS = [100, 500, 2000];
+const USUAL_AMOUNT = 500;
+
+let ticket; // { word, me, held, reload, placed }
+let quote; // for exactly what the form shows, or null
+let unanswered; // an order that may have been placed, to be sent again as it was
+let returning = false;
+let asked = 0;
+let typing;
+
+const freeShares = () => Math.abs(ticket.held?.shares ?? 0) - (ticket.held?.reserved_shares ?? 0);
+const isClosing = () => ["sell", "cover"].includes(fields.side.value);
+
+function allowedSides({ word, held }) {
+  const opening = word.price && !word.halted && !word.dormant;
+  return { buy: opening && !(held?.shares < 0), sell: held?.shares > 0, short: opening && !(held?.shares > 0), cover: held?.shares < 0 };
+}
+
+function whyNot({ word }) {
+  if (!word.price) return "This word has no price until a listing has settled. Watch it, and come back then.";
+  return `This word is ${word.halted ? "halted" : "dormant, as too few papers use it"}, so no position can be opened. You can still watch it.`;
+}
+
+function showButton() {
+  const order = quote ? describe(quote) : VERBS[fields.side.value];
+  const label = quote?.market === "closed" ? `Queue: ${order}` : order;
+  const admission = returning ? "Sign in" : "Sign up";
+  parts.confirm.textContent = unanswered ? "Try again" : handle() ? label : `${admission} and ${label[0].toLowerCase()}${label.slice(1)}`;
+  parts.confirm.disabled = !quote;
+  parts.admission.hidden = parts.admission.disabled = !!handle();
+  parts.welcome.textContent = returning ? "No account yet?" : "You start with 10,000 credits of play money.";
+  parts.switch.textContent = returning ? "Sign up" : "Sign in instead";
+  fields.password.autocomplete = returning ? "current-password" : "new-password";
+}
+
+function showBill(priced, problem = "") {
+  quote = priced;
+  unanswered = null;
+  parts.bill.replaceChildren(...(quote ? bill(quote) : []).flatMap(([label, amount]) => [make("dt", {}, label), make("dd", {}, amount)]));
+  if (quote) parts.advice.textContent = advice(quote);
+  parts.problem.textContent = problem;
+  showButton();
+}
+
+/** `size` is {shares} or {amount}. Only the latest question's answer is shown. */
+async function price(size) {
+  const question = ++asked;
+  clearTimeout(typing);
+  quote = null;
+  try {
+    const priced = await api("POST", "/quotes", { ticker: ticket.word.ticker, side: fields.side.value, ...size });
+    if (question !== asked) return;
+    if (!document.activeElement.matches("[name=shares]") || size.amount) fields.shares.value = priced.shares;
+    showBill(priced);
+  } catch (error) {
+    if (question !== asked) return;
+    if (error.code === "amount_too_small" && size.amount) return price({ shares: 1 });
+    showBill(null, error.message);
+  }
+}
+
+function priceTyped() {
+  const text = fields.shares.value.trim().replace(/[,\s](?=\d{3}\b)/g, "");
+  return /^\d{1,9}$/.test(text) && text > 0 ? price({ shares: Number(text) }) : showBill(null, text && "Shares come in whole numbers, from 1 to 999,999,999.");
+}
+
+function chooseSide() {
+  const preset = (label, size) => make("button", { type: "button", onclick: () => price(size) }, label);
+  const all = { shares: Math.max(1, freeShares()) };
+  const amounts = AMOUNTS.map((amount) => preset(figure(amount, 0), { amount }));
+  const presets = isClosing()
+    ? [preset("Half", { shares: Math.ceil(all.shares / 2) }), preset("All", all)]
+    : ["Credits", ...amounts, ...(ticket.me?.cash > 0 ? [preset("All", { amount: ticket.me.cash })] : [])];
+  parts.presets.replaceChildren(...presets);
+  return price(isClosing() ? all : { amount: USUAL_AMOUNT });
+}
+
+/** Offers the sides that this position allows. Returns false if there are none. */
+function offerSides(preferred) {
+  const allowed = allowedSides(ticket);
+  for (const radio of fields.side) radio.disabled = !allowed[radio.value];
+  const side = [preferred, ...Object.keys(allowed)].find((name) => allowed[name]);
+  if (side) fields.side.value = side;
+  return !!side;
+}
+
+export async function startOrder(opened) {
+  ticket = opened;
+  form.reset();
+  if (!offerSides(opened.side)) return parts.standing.append(` ${whyNot(ticket)}`);
+  await chooseSide();
+  // A night's listing moves a price by more than other players do in a minute.
+  fields.guard.value = quote?.market === "closed" ? "0.05" : "0.01";
+  form.hidden = false;
+  if (matchMedia("(pointer: fine)").matches) fields.shares.select(), fields.shares.focus();
+}
+
+function newOrder({ ticker, side, shares }) {
+  const limit = fields.guard.value && { limit_price: limitPrice(quote, Number(fields.guard.value)) };
+  return { body: { ticker, side, shares, ...limit }, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+}
+
+async function place() {
+  const order = unanswered ?? newOrder(quote);
+  if (!handle()) {
+    await admit(returning ? "sessions" : "accounts", { handle: fields.handle.value, password: fields.password.value }, dialog);
+  }
+  unanswered = order;
+  const placed = await api("POST", "/orders", order.body, { "Idempotency-Key": order.key });
+  unanswered = null;
+  ticket.placed(placed);
+}
+
+async function explain(error) {
+  let message = error.message;
+  if (unanswered && !error.code) message += " Trying again is safe: the order cannot be placed twice.";
+  else if (unanswered) {
+    // Refused, so the price or the position is not what the form took it for.
+    Object.assign(ticket, await ticket.reload().catch(() => null));
+    const side = fields.side.value;
+    offerSides(side);
+    await (side === fields.side.value ? priceTyped() : chooseSide());
+    if (error.code === "limit_exceeded") message = "The price moved past your guard, so nothing was traded. This is the new cost.";
+  }
+  parts.problem.textContent = message;
+  showButton();
+}
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (!quote || form.ariaBusy) return;
+  form.ariaBusy = "true";
+  parts.problem.textContent = "";
+  await place().catch(explain);
+  form.ariaBusy = null;
+});
+
+form.addEventListener("input", ({ target }) => {
+  if (target.name === "side") chooseSide();
+  if (target.name !== "shares") return;
+  asked++;
+  quote = null;
+  parts.confirm.disabled = true;
+  clearTimeout(typing);
+  typing = setTimeout(priceTyped, 150);
+});
+
+parts.switch.addEventListener("click", () => {
+  returning = !returning;
+  showButton();
+  fields.handle.focus();
+});

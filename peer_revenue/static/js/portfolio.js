@@ -1,0 +1,94 @@
+// The portfolio: totals, a chart of worth, positions and orders.
+
+import "./account.js";
+import { api, handle } from "./api.js";
+import { describe } from "./bill.js";
+import { drawChart } from "./chart.js";
+import { make, on, one, toast } from "./dom.js";
+import { figure, gain, moment } from "./format.js";
+
+const STARTING_CASH = 10_000;
+const cell = (...content) => make("td", {}, ...content);
+const wideCell = (...content) => make("td", { className: "wide-only" }, ...content);
+const heading = (...content) => make("th", { scope: "row" }, ...content);
+let olderOrders;
+
+function showTotals(me, history) {
+  const locked = me.positions.reduce((sum, position) => sum + Number(position.value), 0);
+  const totals = [
+    ["Worth", figure(me.worth)],
+    ["Profit", gain(me.worth - STARTING_CASH)],
+    ["Free cash", figure(me.cash)],
+    ["In positions", figure(locked)],
+    me.reserved > 0 && ["Held for orders", figure(me.reserved)],
+    history.length && ["Foresight", gain(100 * history.at(-1).foresight, 1, "%")],
+  ];
+  one("#totals").replaceChildren(...totals.filter(Boolean).map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))));
+}
+
+function positionRow({ ticker, name, shares, price, cost, value, profit }) {
+  const [side, verb] = shares < 0 ? ["cover", "Cover"] : ["sell", "Sell"];
+  const word = make("a", { className: "word", href: `/words/${ticker}` }, make("span", {}, name), " ", make("span", { className: "ticker" }, `$${ticker}`));
+  return make(
+    "tr", {},
+    heading(word, shares < 0 && make("small", {}, " short")), cell(figure(shares, 0)),
+    wideCell(figure(price)), wideCell(figure(cost)), wideCell(figure(value)), cell(gain(profit)),
+    cell(make("button", { dataset: { ticker, side }, ariaLabel: `${verb} ${name}` }, verb)),
+  );
+}
+
+function orderRow(order) {
+  const queued = order.status === "queued";
+  const guard = queued && order.limit_price && `Guard: ${figure(order.limit_price)} a share`;
+  const cancel = queued && make("button", { dataset: { cancel: order.id }, ariaLabel: `Cancel: ${describe(order)}` }, "Cancel");
+  return make(
+    "tr", {},
+    heading(describe(order), make("small", {}, order.detail ?? guard)), wideCell(moment(order.placed)),
+    wideCell(figure(order.average_price)), cell(figure(order.value)), wideCell(figure(order.fee)),
+    cell(order.status[0].toUpperCase() + order.status.slice(1), " ", cancel),
+  );
+}
+
+function addOrders({ orders, next }) {
+  one("#orders tbody").append(...orders.map(orderRow));
+  olderOrders = next;
+  one("#older-orders").hidden = !next;
+}
+
+async function show() {
+  one("#handle").textContent = handle();
+  if (!handle()) return void (one("#holdings").hidden = true);
+  try {
+    const [me, { history }, orders] = await Promise.all(["/me", "/me/history", "/orders"].map((path) => api("GET", path)));
+    one("#loading").hidden = true;
+    one("#holdings").hidden = false;
+    one("#suspended").hidden = !me.suspended;
+    showTotals(me, history);
+    one("#positions tbody").replaceChildren(...me.positions.map(positionRow));
+    one("#orders tbody").replaceChildren();
+    addOrders(orders);
+    const charted = history.length > 1;
+    one(".chart").hidden = !charted;
+    one("#no-chart").hidden = charted;
+    if (charted) drawChart(one(".chart"), [{ label: "Worth", values: Object.fromEntries(history.map((mark) => [mark.day, Number(mark.worth)])) }]);
+  } catch (error) {
+    one("#loading").hidden = false;
+    one("#loading").replaceChildren(`${error.message} `, make("button", { onclick: show }, "Try again"));
+  }
+}
+
+on("click", "[data-cancel]", async (button) => {
+  button.disabled = true;
+  toast(await api("DELETE", `/orders/${button.dataset.cancel}`).then(() => "Cancelled. What it held is free again.", (error) => error.message));
+  show();
+});
+
+on("click", "#older-orders", async (button) => {
+  button.disabled = true;
+  await api("GET", `/orders?cursor=${olderOrders}`).then(addOrders, (error) => toast(error.message));
+  button.disabled = false;
+});
+
+document.addEventListener("session", show);
+document.addEventListener("traded", show);
+show();

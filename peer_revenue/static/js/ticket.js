@@ -1,0 +1,112 @@
+// The ticket: opens beside a word, and shows its quote and the player's position. order-form.js does the trading.
+
+import { api, handle } from "./api.js";
+import { outcome } from "./bill.js";
+import { all, announce, one, partsOf } from "./dom.js";
+import { change, figure, shares } from "./format.js";
+import { startOrder } from "./order-form.js";
+import { showToggles } from "./toggles.js";
+
+const dialog = one("#ticket");
+const parts = partsOf(dialog);
+const GAP = 10;
+let anchor;
+
+/** Under the word if it fits, or else above it, or else beside it. */
+function position() {
+  if (!dialog.open || !anchor.isConnected) return;
+  const word = anchor.getBoundingClientRect();
+  const [width, height] = [dialog.offsetWidth, dialog.scrollHeight + 2];
+  const [right, bottom] = [document.body.clientWidth - width - GAP, innerHeight - height - GAP];
+  const clear = [word.bottom + GAP, word.top - height - GAP].find((top) => top >= GAP && top <= bottom);
+  const left = clear ? word.left - 2 * GAP : word.right + GAP <= right ? word.right + GAP : word.left - width - GAP;
+  dialog.style.setProperty("--top", `${Math.max(GAP, clear ?? Math.min(word.top - height / 2, bottom))}px`);
+  dialog.style.setProperty("--left", `${Math.max(GAP, Math.min(left, right))}px`);
+}
+
+/** As it grows it moves only as far as it must, so that a button stays under the pointer. */
+function keepInView() {
+  const top = Math.min(parseFloat(dialog.style.getPropertyValue("--top")), innerHeight - dialog.scrollHeight - 2 - GAP);
+  dialog.style.setProperty("--top", `${Math.max(GAP, top)}px`);
+}
+
+function showQuote(word) {
+  parts.name.textContent = word.name;
+  parts.price.textContent = figure(word.price);
+  const moved = word.recent.length > 1 && change(...word.recent.slice(-2));
+  parts.change.replaceChildren(...(moved ? [moved] : []));
+  const [low, high] = [Math.min(...word.recent), Math.max(...word.recent)];
+  const points = word.recent.map((index, n) => [(100 * n) / (word.recent.length - 1 || 1), 23 - (22 * (index - low)) / (high - low || 1)]);
+  parts.sparkline.setAttribute("points", points.join(" "));
+  parts.sparkline.setAttribute("class", word.recent.at(-1) - word.recent[0] < 0 ? "down" : "up");
+  // The page behind may have come from a cache, or from before this trade.
+  for (const { price, hype } of all(`[data-quote="${word.ticker}"]`).map(partsOf)) {
+    price.textContent = figure(word.price);
+    hype.replaceChildren(change(word.index, word.price) || "–");
+  }
+}
+
+function showStanding(word, me, held) {
+  const use = word.index ? `In ${figure(word.index, word.index < 10 ? 1 : 0)} of every 1,000 recent papers.` : "";
+  const holding = held ? `${held.shares < 0 ? "are short" : "hold"} ${shares(Math.abs(held.shares))}` : "hold none";
+  parts.standing.textContent = me ? `${use} You ${holding}, and have ${figure(me.cash)} credits free.` : use;
+}
+
+/** Reads and shows the word and the player's position in it, unless the ticket has moved on meanwhile. */
+async function load() {
+  const asked = anchor;
+  const signedOut = (error) => (handle() ? Promise.reject(error) : null);
+  // The query keeps a cache from answering with the price before the player's own trade.
+  const [word, me] = await Promise.all([api("GET", `/words/${asked.dataset.ticker}?at=${Date.now()}`), handle() && api("GET", "/me").catch(signedOut)]);
+  if (asked !== anchor) return null;
+  const held = me?.positions.find((position) => position.ticker === word.ticker);
+  showQuote(word);
+  showStanding(word, me, held);
+  return { word, me, held };
+}
+
+function showReceipt(order) {
+  parts.outcome.textContent = outcome(order);
+  parts.form.hidden = true;
+  parts.receipt.hidden = false;
+  parts.receipt.focus();
+  announce("traded");
+  // The receipt stands whether or not the figures above it can be refreshed.
+  load().catch(() => {});
+}
+
+export async function openTicket(word) {
+  if (dialog.open) return;
+  const { ticker, side } = word.dataset;
+  anchor = word;
+  anchor.classList.add("trading");
+  for (const name of ["name", "price", "change", "problem"]) parts[name].textContent = "";
+  for (const name of ["form", "receipt", "recovery"]) parts[name].hidden = true;
+  parts.sparkline.removeAttribute("points");
+  parts.standing.textContent = "Getting the price…";
+  parts.ticker.textContent = `$${ticker}`;
+  parts.link.href = `/words/${ticker}`;
+  parts.watch.dataset.value = ticker;
+  showToggles();
+  dialog.showModal();
+  position();
+  try {
+    const standing = await load();
+    if (standing) await startOrder({ ...standing, side, reload: load, placed: showReceipt });
+  } catch (error) {
+    parts.standing.textContent = "";
+    parts.problem.textContent = error.message;
+  }
+  position();
+}
+
+dialog.addEventListener("close", () => anchor.classList.remove("trading"));
+dialog.addEventListener("mousedown", ({ clientX: x, clientY: y, target, detail }) => {
+  const { left, right, top, bottom } = dialog.getBoundingClientRect();
+  const outside = target === dialog && (x < left || x > right || y < top || y > bottom);
+  // A stray click, or the second half of a double one, must not lose a recovery code or a receipt.
+  if (outside && detail < 2 && parts.recovery.hidden && !parts.form.ariaBusy) dialog.close();
+});
+const watcher = new ResizeObserver(keepInView);
+for (const part of dialog.children) watcher.observe(part);
+addEventListener("resize", position);
