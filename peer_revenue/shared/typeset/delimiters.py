@@ -5,6 +5,11 @@ import re
 from peer_revenue.shared.typeset.limits import LONGEST_FORMULA
 from peer_revenue.shared.typeset.source import Source
 
+# Most formulas, which need none of the judgement below: no spaces, no figure first and no word after.
+SURELY_MATHS = re.compile(
+    r"\$(?![\d.])((?:[^\s$\\{]|\\(?!text|[mh]box|emph|href|url)[a-zA-Z]|\{){1,80})\$(?![\w\\{])"
+)
+
 _DOLLAR = re.compile(r"\\.|\$", re.DOTALL)
 _BOX = re.compile(r"\\(?:text[a-z]*|[mh]box|emph) ?\{[^{}]*$")
 _TEX = re.compile(r"[\\^_{]")

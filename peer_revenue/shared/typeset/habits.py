@@ -25,6 +25,7 @@ _STRETCH = re.compile(r"\\(left|right)(?![a-zA-Z]) *(\.|\||\\\|)?")
 _SIZING = re.compile(r"\\(?:left|right|middle)(?![a-zA-Z]) *\.?|\\(?:no)?limits|\\[bB]igg?[lrm]?(?![a-zA-Z])")
 _SCRIPT = r"(?:\{[^{}]*\}|\\[a-zA-Z]+|[^{}\\])"
 _DOUBLE_SCRIPT = re.compile(rf"(([_^]) *{_SCRIPT} *(?:[_^]{_SCRIPT})??)(?=\2|')")
+_NEGATED = re.compile(r"\\not(?![a-zA-Z]) *(\\[a-zA-Z]+|\{(?:[^{}]|\{[^{}]*\})*\}|\w)")
 _EMPTY_SCRIPT = re.compile(r"(?<!\\)([_^]) *(?=[_^}]|$)")
 
 
@@ -40,7 +41,7 @@ def respelt(tex: str) -> str:
 
 def loosened(tex: str) -> str:
     """`tex` without what TeX itself would reject: unpaired \\left, empty and double scripts, a stray \\not."""
-    tex = re.sub(r"\\not(?![a-zA-Z]) *(\\[a-zA-Z]+|\{[^{}]*\}|\w)", r"\\cancel{\1}", _SIZING.sub(" ", tex))
+    tex = _NEGATED.sub(r"\\cancel{\1}", _SIZING.sub(" ", tex))
     return _DOUBLE_SCRIPT.sub(r"\1{}", _EMPTY_SCRIPT.sub(r"\1{}", tex))
 
 

@@ -1,34 +1,47 @@
 """Chooses which mentions are highlighted, so that the marks account for every one that is counted."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from functools import lru_cache
 from html import escape
 
+# Start, end and ticker.
 Mention = tuple[int, int, str]
+# Start, end and opening tag.
+Highlight = tuple[int, int, str]
 
 
-@dataclass
-class Highlight:
-    start: int
-    end: int
-    ticker: str
-    also: list[str] = field(default_factory=list)  # one entry for each mention that this one displaced
+def highlights(mentions: list[Mention]) -> list[Highlight]:
+    """In order, and never overlapping. `mentions` are in order of their starts."""
+    chosen: list[Highlight] = []
+    first = reached = 0
+    for index, (start, end, ticker) in enumerate(mentions):
+        reached = max(reached, end)
+        if index + 1 < len(mentions) and mentions[index + 1][0] < reached:
+            continue
+        if first == index:
+            chosen.append((start, end, _tag(ticker)))
+        else:
+            chosen += _contested(mentions[first : index + 1], reached)
+        first = index + 1
+    return chosen
 
-    @property
-    def tag(self) -> str:
-        also = f' data-also="{escape(" ".join(self.also))}"' if self.also else ""
-        return f'mark data-ticker="{escape(self.ticker)}"{also}'
 
-
-def highlights(mentions: Iterable[Mention], length: int) -> list[Highlight]:
-    """In order, and never overlapping: the longer mention wins, and then the earlier."""
-    chosen = []
-    owners: list[Highlight | None] = [None] * length
+def _contested(mentions: list[Mention], reached: int) -> list[Highlight]:
+    """Of mentions that overlap, the longer wins, and then the earlier. Its mark names those it displaced."""
+    offset = mentions[0][0]
+    winners = []
+    owners: list[list[str] | None] = [None] * (reached - offset)
     for start, end, ticker in sorted(mentions, key=lambda mention: (mention[0] - mention[1], mention)):
         # An owner is at least as long as this mention, so any that overlaps it covers one of its ends.
-        if owner := owners[start] or owners[end - 1]:
-            owner.also.append(ticker)
+        if tickers := owners[start - offset] or owners[end - offset - 1]:
+            tickers.append(ticker)
         else:
-            chosen.append(Highlight(start, end, ticker))
-            owners[start:end] = [chosen[-1]] * (end - start)
-    return sorted(chosen, key=lambda highlight: highlight.start)
+            tickers = [ticker]
+            owners[start - offset : end - offset] = [tickers] * (end - start)
+            winners.append((start, end, tickers))
+    return [(start, end, _tag(*tickers)) for start, end, tickers in sorted(winners)]
+
+
+@lru_cache(maxsize=4096)
+def _tag(ticker: str, *displaced: str) -> str:
+    also = f' data-also="{escape(" ".join(displaced))}"' if displaced else ""
+    return f'<mark data-ticker="{escape(ticker)}"{also}>'

@@ -12,6 +12,7 @@ MOST_COMMANDS = 200
 MOST_OPEN_BRACKETS = 8
 
 _BRACE = re.compile(r"\\.|[{}]")
+_FLAT = re.compile(r"(?:[^{}\\]++|\\.|\{(?:[^{}\\]++|\\.)*+\})*+")
 _TOKEN = r"(?:\\[a-zA-Z]+|\\.|[^{}])"
 _PLAIN = r"[a-zA-Z0-9\ ,.+\-/]"
 # Only a pair with nothing but plain characters inside is sure to be closed: in `(x^)` the script takes the end.
@@ -35,6 +36,8 @@ class Refused(Exception):
 def balanced(tex: str) -> str:
     """`tex` with the braces that it lacks, at either end."""
     if "{" not in tex and "}" not in tex:
+        return tex
+    if _FLAT.fullmatch(tex):
         return tex
     depths = [0, *accumulate((brace == "{") - (brace == "}") for brace in _BRACE.findall(tex))]
     lowest = min(depths)

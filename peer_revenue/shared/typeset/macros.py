@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 from math_core import LatexError, LatexToMathML
 
-from peer_revenue.shared.typeset.limits import bounded
+from peer_revenue.shared.typeset.limits import Refused, bounded
 from peer_revenue.shared.typeset.tables import each, listed
 
 # No macro may use an argument twice: nested, it would double the work at each level.
@@ -81,12 +81,22 @@ _CONVERTER = LatexToMathML(macros=MACROS, allow_unreliable_rendering=True, fancy
 
 def convert(tex: str, display: bool) -> str:
     """math-core's own MathML. `tex` must have been through `limits.balanced`."""
-    return _CONVERTER.convert_with_local_state(bounded(tex), displaystyle=display)
+    try:
+        return _CONVERTER.convert_with_local_state(bounded(tex), displaystyle=display)
+    except BaseException as error:
+        # A Rust panic is not an Exception, and its class cannot be imported.
+        if type(error).__name__ == "PanicException":
+            raise Refused from error
+        raise
 
 
 def is_maths_command(name: str) -> bool:
     complaint = _complaint(name)
     return "Unknown command" not in complaint and "in math mode" not in complaint
+
+
+def stands_alone(name: str) -> bool:
+    return not _complaint(name)
 
 
 def takes_argument(name: str) -> bool:

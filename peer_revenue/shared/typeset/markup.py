@@ -80,26 +80,28 @@ class _Lines:
         text, tags = piece
         start, done = self._at, 0
         self._at += len(text)
-        while self._waiting and self._waiting[0].start < self._at:
-            first, last = self._waiting[0].start - start, self._waiting[0].end - start
-            if first > done:
-                self._fragments.append((tags, escaped(text[done:first])))
-                done = first
-            self._phrase.append((tags, escaped(text[done:last])))
-            if last > len(text):
-                return
-            self._mark()
+        while self._waiting and self._waiting[0][0] < self._at:
+            first, last, tag = self._waiting[0]
+            first, last = first - start, last - start
+            before = escaped(text[done:first]) if first > done else ""
+            if first >= 0 and last <= len(text):
+                self._fragments.append((tags, f"{before}{tag}{escaped(text[first:last])}</mark>"))
+                self._waiting.popleft()
+            else:
+                self._fragments += [(tags, before)] * bool(before)
+                self._phrase.append((tags, escaped(text[max(first, 0) : last])))
+                if last > len(text):
+                    return
+                self._mark()
             done = last
         if done < len(text):
             self._fragments.append((tags, escaped(text[done:])))
 
     def _mark(self) -> None:
         """One mark for the whole phrase: emphasis that covers only part of it is closed and opened again."""
-        outer, inside = self._phrase[0]
-        if len(self._phrase) > 1:
-            outer = reduce(shared, (tags for tags, _ in self._phrase))
-            inside = nested((tags[len(outer) :], words) for tags, words in self._phrase)
-        self._fragments.append((outer, f"<{self._waiting.popleft().tag}>{inside}</mark>"))
+        outer = reduce(shared, (tags for tags, _ in self._phrase))
+        inside = nested((tags[len(outer) :], words) for tags, words in self._phrase)
+        self._fragments.append((outer, f"{self._waiting.popleft()[2]}{inside}</mark>"))
         self._phrase.clear()
 
 
@@ -122,7 +124,8 @@ def _unbroken(line: str) -> str:
         before, formula, after = parts[index - 1 : index + 2]
         if before[-1:] == " " == after[:1]:
             continue
-        lead = match[0] if (match := _WORD_BEFORE.search(before, len(before) - 12)) else ""
+        match = before[-1:] != " " and _WORD_BEFORE.search(before, len(before) - 12)
+        lead = match[0] if match else ""
         trail = match[0] if (match := _WORD_AFTER.match(after)) else ""
         if index > 1 and not before and parts[index - 2].endswith("</span>"):
             parts[index - 2] = parts[index - 2].removesuffix("</span>")

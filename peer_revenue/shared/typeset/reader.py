@@ -60,11 +60,13 @@ class Reader(ABC):
         if scope.depth > DEEPEST:
             self.out.text(text[at : scope.end].replace("\n", " "), scope.tags)
             return scope.end
+        start = -1
         while at < scope.end:
-            start, end, url = self._addresses[bisect_left(self._address_starts, at)]
-            mark = _MARK.search(text, at, min(start, scope.end))
-            stop = mark.start() if mark else min(start, scope.end)
-            self.out.text(text[at:stop], scope.tags)
+            if start < at:
+                start, end, url = self._addresses[bisect_left(self._address_starts, at)]
+                stop = min(start, scope.end)
+            mark = _MARK.search(text, at, stop)
+            self.out.text(text[at : mark.start() if mark else stop], scope.tags)
             if mark:
                 at = self._mark(mark, scope)
             elif start < scope.end:
@@ -141,6 +143,9 @@ class Reader(ABC):
         return at + 1
 
     def _dollar(self, at: int, scope: Scope) -> int | None:
+        if simple := delimiters.SURELY_MATHS.match(self.text, at, scope.end):
+            self.out.add(Formula(simple[1], False, simple[0], scope.tags))
+            return simple.end()
         if self.text.startswith("$$", at):
             close = delimiters.closing(self.text, "$$", at + 2, scope.end)
             if close and delimiters.is_display(self.text[at + 2 : close]):

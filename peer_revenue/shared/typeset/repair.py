@@ -1,12 +1,13 @@
 """Rewrites an author's formula as TeX that math-core accepts."""
 
 import re
+from functools import lru_cache
 
 from peer_revenue.shared.typeset import commands, symbols
 from peer_revenue.shared.typeset.control import read_inline
 from peer_revenue.shared.typeset.habits import respelt
 from peer_revenue.shared.typeset.limits import LONGEST_FORMULA, MOST_COMMANDS, Refused, balanced
-from peer_revenue.shared.typeset.macros import MACROS, is_maths_command
+from peer_revenue.shared.typeset.macros import is_maths_command, stands_alone
 from peer_revenue.shared.typeset.pieces import OBJECT, Formula, Text
 from peer_revenue.shared.typeset.science import NOTATIONS
 from peer_revenue.shared.typeset.source import Source
@@ -76,6 +77,8 @@ class Repair:
         return _CHARACTERS.get(written, "\\ ")
 
     def _command(self, source: Source, name: str, at: int) -> tuple[str, int]:
+        if _is_ordinary(name):
+            return f"\\{name} ", at
         if _DEFINITION.fullmatch(name):
             raise Refused
         if name in commands.LAYOUT or name in _TRANSPARENT:
@@ -108,7 +111,7 @@ class Repair:
         return rf"\mathop{{\mathrm{{{argument}}}}}" + "\\nolimits " * (not has_limits), at
 
     def _symbol(self, name: str) -> str:
-        if name in MACROS or is_maths_command(name):
+        if is_maths_command(name):
             return f"\\{name} "
         if name.startswith("up") and is_maths_command(name[2:]):
             return rf"\mathrm{{\{name[2:]}}}"
@@ -131,6 +134,13 @@ class Repair:
                     self.words.append(words := [])
                 words.append(piece)
         return "{" + "".join(parts) + "}"
+
+
+@lru_cache(maxsize=4096)
+def _is_ordinary(name: str) -> bool:
+    """Whether it is a symbol that math-core knows and that stands alone, as most commands are."""
+    special = (commands.LAYOUT, _TRANSPARENT, symbols.ACCENTS, commands.STYLES, NOTATIONS)
+    return stands_alone(name) and not any(name in table for table in special)
 
 
 def _takes_text(source: Source, name: str, at: int) -> bool:

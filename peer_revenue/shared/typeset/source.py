@@ -4,10 +4,13 @@ import re
 import unicodedata
 from functools import cached_property
 
+from peer_revenue.shared.typeset.pieces import OBJECT
+
 # Controls, surrogates, bidirectional overrides, the byte order mark and what XML or `prose` reserves.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufeff\ufffc\ufffe\uffff]"
 )
+_PILE = re.compile(r"[^\w\x00-\x7f\u034f]{30}")
 _ODD_SPACE = re.compile("[\t\x0b\x0c\x1c-\x1f\x85\u2028\u2029]")
 BULLETS = ("- ", "* ", "• ")
 
@@ -17,10 +20,17 @@ _FULL_STOP = re.compile(r"\.(?:\s|$)")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 
 
+def composed(text: str) -> str:
+    """`text` in NFC. Sorting accents takes quadratic time, so a pile of them is first divided by a joiner."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return unicodedata.normalize("NFC", _PILE.sub("\\g<0>\u034f", text))
+
+
 def printable(text: str) -> str:
-    if not text.replace("\n", "").isprintable():
+    if OBJECT in text or not text.replace("\n", "").isprintable():
         text = _UNPRINTABLE.sub("", _ODD_SPACE.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n")))
-    return unicodedata.normalize("NFC", text)
+    return composed(text)
 
 
 def unwrap(text: str) -> str:

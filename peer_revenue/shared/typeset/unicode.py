@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, fromstring
 
 from peer_revenue.shared.typeset.mathml import mathml
 from peer_revenue.shared.typeset.pieces import Block, Formula, Inline, Text
+from peer_revenue.shared.typeset.source import composed
 
 _INVISIBLE = re.compile("[\u2061-\u2064\ufe00\ufe01]")
 _RELATIONS = frozenset("=≔<>≤≥≈≡≠→↦∈⊂⊆")
@@ -16,7 +17,7 @@ _ACCENTS |= {"¨": "\u0308", "ˇ": "\u030c", "˘": "\u0306", "→": "\u20d7", "�
 
 def line(blocks: list[Block]) -> str:
     text = " ".join(_pieces(block.pieces) for block in blocks)
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    return composed(" ".join(text.split()))
 
 
 def _pieces(pieces: list[Inline]) -> str:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from peer_revenue.shared.typeset.pieces import Block, Formula, Inline, Tags, Text
+from peer_revenue.shared.typeset.source import composed
 
 _SPACES = re.compile("  +")
 
@@ -50,6 +51,8 @@ class Writer:
         return blocks
 
     def _flush(self) -> None:
+        if not self._run:
+            return
         text = "".join(self._run)
         self._run.clear()
         if "  " in text:
@@ -61,7 +64,7 @@ class Writer:
         if not text.isascii():
             # An accent with no letter of its own would combine with the tag before it.
             lone_accent = unicodedata.category(text[0]).startswith("M")
-            text = unicodedata.normalize("NFC", "\u00a0" + text if lone_accent else text)
+            text = composed("\u00a0" + text if lone_accent else text)
         self._after_space = text[-1] == " "
         self._blocks[-1].pieces.append(Text(text, self._tags))
 
