@@ -3,10 +3,13 @@
 import shutil
 from contextlib import contextmanager
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.world import PASSWORD
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 NO_CHROMIUM = "Chromium is not on PATH (on Debian: apt-get install chromium)"
+expect.set_options(timeout=15_000)
 
 
 @contextmanager
@@ -15,3 +18,13 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
         yield browser
         browser.close()
+
+
+def sign_up(page, handle="ada", way="Sign up"):
+    page.goto("/portfolio")
+    form = page.locator("#admission")
+    form.get_by_role("radio", name=way).check()
+    form.get_by_label("Handle").fill(handle)
+    form.get_by_label("Password").fill(PASSWORD)
+    form.get_by_role("button").click()
+    expect(page.locator("#totals")).to_be_visible()

@@ -38,9 +38,12 @@ def _papers_page(scope: Scope, category: str | None = None) -> Page:
     store = current().store
     listing = read_listing(store, scope)
     # One call brings all that surrounds the papers.
-    stock_keys = [stock_key(ticker) for ticker in listing.commonest_tickers(WORDS_IN_THE_MARGIN)]
+    stock_keys = [stock_key(ticker) for ticker in listing.commonest_tickers(2 * WORDS_IN_THE_MARGIN)]
     trends = trends_key(category or EVERYTHING)
     items = store.get_many([*STATE_KEYS, trends, *stock_keys])
+    stocks = [Stock.of(items[key]) for key in stock_keys if key in items]
+    # Every page has "novel" on it, which says nothing about this one.
+    subjects = [stock for stock in stocks if stock.word.field != "habits"]
     return page(
         "papers.html",
         items,
@@ -51,7 +54,7 @@ def _papers_page(scope: Scope, category: str | None = None) -> Page:
         groups=GROUPS,
         menu=menu(),
         trends=Trends.of(items[trends]) if trends in items else None,
-        rows=[Row.of(Stock.of(items[key])) for key in stock_keys if key in items],
+        rows=[Row.of(stock) for stock in subjects[:WORDS_IN_THE_MARGIN]],
     )
 
 

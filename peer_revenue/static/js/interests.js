@@ -1,4 +1,4 @@
-// Underlines the reader's keywords and authors, and hides the papers without one if they ask.
+// Marks the reader's keywords and authors, and hides the papers without one if they ask.
 
 import { all, make, one } from "./dom.js";
 import { list } from "./preferences.js";

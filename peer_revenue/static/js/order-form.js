@@ -20,7 +20,8 @@ let returning = false;
 let asked = 0;
 let typing;
 
-const freeShares = () => Math.abs(ticket.held?.shares ?? 0) - (ticket.held?.reserved_shares ?? 0);
+// At least one, so that with all of them in queued orders there is still a price to show, and a refusal that says why.
+const freeShares = () => Math.max(1, Math.abs(ticket.held.shares) - ticket.held.reserved_shares);
 const isClosing = () => ["sell", "cover"].includes(fields.side.value);
 
 function allowedSides({ word, held }) {
@@ -55,14 +56,14 @@ function showBill(priced, problem = "") {
 }
 
 /** `size` is {shares} or {amount}. Only the latest question's answer is shown. */
-async function price(size) {
+async function price(size, typed = false) {
   const question = ++asked;
   clearTimeout(typing);
   quote = null;
   try {
     const priced = await api("POST", "/quotes", { ticker: ticket.word.ticker, side: fields.side.value, ...size });
     if (question !== asked) return;
-    if (!document.activeElement.matches("[name=shares]") || size.amount) fields.shares.value = priced.shares;
+    if (!typed) fields.shares.value = priced.shares;
     showBill(priced);
   } catch (error) {
     if (question !== asked) return;
@@ -73,18 +74,21 @@ async function price(size) {
 
 function priceTyped() {
   const text = fields.shares.value.trim().replace(/[,\s](?=\d{3}\b)/g, "");
-  return /^\d{1,9}$/.test(text) && text > 0 ? price({ shares: Number(text) }) : showBill(null, text && "Shares come in whole numbers, from 1 to 999,999,999.");
+  return /^\d{1,9}$/.test(text) && text > 0 ? price({ shares: Number(text) }, true) : showBill(null, text && "Shares come in whole numbers, from 1 to 999,999,999.");
+}
+
+function offerPresets() {
+  const preset = (label, size) => make("button", { type: "button", onclick: () => price(size) }, label);
+  const amounts = AMOUNTS.map((amount) => preset(figure(amount, 0), { amount }));
+  const presets = isClosing()
+    ? [preset("Half", { shares: Math.ceil(freeShares() / 2) }), preset("All", { shares: freeShares() })]
+    : ["Credits", ...amounts, ...(ticket.me?.cash > 0 ? [preset("All", { amount: ticket.me.cash })] : [])];
+  parts.presets.replaceChildren(...presets);
 }
 
 function chooseSide() {
-  const preset = (label, size) => make("button", { type: "button", onclick: () => price(size) }, label);
-  const all = { shares: Math.max(1, freeShares()) };
-  const amounts = AMOUNTS.map((amount) => preset(figure(amount, 0), { amount }));
-  const presets = isClosing()
-    ? [preset("Half", { shares: Math.ceil(all.shares / 2) }), preset("All", all)]
-    : ["Credits", ...amounts, ...(ticket.me?.cash > 0 ? [preset("All", { amount: ticket.me.cash })] : [])];
-  parts.presets.replaceChildren(...presets);
-  return price(isClosing() ? all : { amount: USUAL_AMOUNT });
+  offerPresets();
+  return price(isClosing() ? { shares: freeShares() } : { amount: USUAL_AMOUNT });
 }
 
 /** Offers the sides that this position allows. Returns false if there are none. */
@@ -104,7 +108,10 @@ export async function startOrder(opened) {
   // A night's listing moves a price by more than other players do in a minute.
   fields.guard.value = quote?.market === "closed" ? "0.05" : "0.01";
   form.hidden = false;
-  if (matchMedia("(pointer: fine)").matches) fields.shares.select(), fields.shares.focus();
+  // On a phone, focus would raise a keyboard over the price.
+  if (matchMedia("(pointer: coarse)").matches) return;
+  fields.shares.focus();
+  fields.shares.select();
 }
 
 function newOrder({ ticker, side, shares }) {
@@ -131,6 +138,7 @@ async function explain(error) {
     Object.assign(ticket, await ticket.reload().catch(() => null));
     const side = fields.side.value;
     offerSides(side);
+    offerPresets();
     await (side === fields.side.value ? priceTyped() : chooseSide());
     if (error.code === "limit_exceeded") message = "The price moved past your guard, so nothing was traded. This is the new cost.";
   }

@@ -32,10 +32,10 @@ day?.addEventListener("change", () => typing || day.form.requestSubmit());
 const watched = one("[data-watch]")?.dataset.watch.split(",");
 if (watched) {
   const isOwn = () => watched.every((name) => list("watch").includes(name));
-  one("#adopt").hidden = isOwn();
+  one("#adopt").classList.toggle("offered", !isOwn());
   on("click", "#adopt", (button) => {
     edit(...watched.map((name) => ["watch", name, true]));
-    button.hidden = true;
+    button.classList.remove("offered");
   });
   on("click", "[data-unwatch]", (link) => isOwn() && edit(["watch", link.dataset.unwatch, false]));
 }

@@ -2,7 +2,7 @@
 
 import { api, handle } from "./api.js";
 import { outcome } from "./bill.js";
-import { all, announce, one, partsOf } from "./dom.js";
+import { all, announce, make, one, partsOf } from "./dom.js";
 import { change, figure, shares } from "./format.js";
 import { startOrder } from "./order-form.js";
 import { showToggles } from "./toggles.js";
@@ -10,21 +10,21 @@ import { showToggles } from "./toggles.js";
 const dialog = one("#ticket");
 const parts = partsOf(dialog);
 const GAP = 10;
+const FULL_HEIGHT = 540;
 let anchor;
 
-/** Under the word if it fits, or else above it, or else beside it. */
+/** Under the word if the whole form will fit there, and otherwise beside it. */
 function position() {
   if (!dialog.open || !anchor.isConnected) return;
   const word = anchor.getBoundingClientRect();
-  const [width, height] = [dialog.offsetWidth, dialog.scrollHeight + 2];
-  const [right, bottom] = [document.body.clientWidth - width - GAP, innerHeight - height - GAP];
-  const clear = [word.bottom + GAP, word.top - height - GAP].find((top) => top >= GAP && top <= bottom);
-  const left = clear ? word.left - 2 * GAP : word.right + GAP <= right ? word.right + GAP : word.left - width - GAP;
-  dialog.style.setProperty("--top", `${Math.max(GAP, clear ?? Math.min(word.top - height / 2, bottom))}px`);
+  const [right, lowest] = [document.body.clientWidth - dialog.offsetWidth - GAP, innerHeight - FULL_HEIGHT - GAP];
+  const under = word.bottom + GAP <= lowest;
+  const left = under ? word.left - 2 * GAP : word.right + GAP <= right ? word.right + GAP : word.left - dialog.offsetWidth - GAP;
+  dialog.style.setProperty("--top", `${Math.max(GAP, under ? word.bottom + GAP : lowest)}px`);
   dialog.style.setProperty("--left", `${Math.max(GAP, Math.min(left, right))}px`);
 }
 
-/** As it grows it moves only as far as it must, so that a button stays under the pointer. */
+/** If it outgrows that room it moves only as far as it must. */
 function keepInView() {
   const top = Math.min(parseFloat(dialog.style.getPropertyValue("--top")), innerHeight - dialog.scrollHeight - 2 - GAP);
   dialog.style.setProperty("--top", `${Math.max(GAP, top)}px`);
@@ -34,15 +34,14 @@ function showQuote(word) {
   parts.name.textContent = word.name;
   parts.price.textContent = figure(word.price);
   const moved = word.recent.length > 1 && change(...word.recent.slice(-2));
-  parts.change.replaceChildren(...(moved ? [moved] : []));
+  parts.change.replaceChildren(...(moved ? [moved, make("span", { className: "note" }, " last listing")] : []));
   const [low, high] = [Math.min(...word.recent), Math.max(...word.recent)];
   const points = word.recent.map((index, n) => [(100 * n) / (word.recent.length - 1 || 1), 23 - (22 * (index - low)) / (high - low || 1)]);
   parts.sparkline.setAttribute("points", points.join(" "));
-  parts.sparkline.setAttribute("class", word.recent.at(-1) - word.recent[0] < 0 ? "down" : "up");
   // The page behind may have come from a cache, or from before this trade.
   for (const { price, hype } of all(`[data-quote="${word.ticker}"]`).map(partsOf)) {
     price.textContent = figure(word.price);
-    hype.replaceChildren(change(word.index, word.price) || "–");
+    hype?.replaceChildren(change(word.index, word.price) || "–");
   }
 }
 
@@ -97,7 +96,6 @@ export async function openTicket(word) {
     parts.standing.textContent = "";
     parts.problem.textContent = error.message;
   }
-  position();
 }
 
 dialog.addEventListener("close", () => anchor.classList.remove("trading"));

@@ -1,0 +1,106 @@
+import io
+import os
+import threading
+from socketserver import ThreadingMixIn
+from wsgiref.simple_server import WSGIRequestHandler, WSGIServer, make_server
+
+import pytest
+
+from peer_revenue.cli.gateway import application
+from tests.support.browser import CHROMIUM, NO_CHROMIUM, chromium
+from tests.support.world import entry, few_words, listing
+
+FILLER = " The rest of this abstract is here to make it longer than the few lines that a list shows." * 6
+
+
+@pytest.fixture(autouse=True)
+def _few_words(monkeypatch):
+    few_words(monkeypatch)
+
+
+@pytest.fixture
+def site(world):
+    """Two listings. The second, on Tuesday 2 September, starts with three papers that the tests know."""
+    world.settle(reasoning=3, memory=2)
+    day = world.next_day
+    known = [
+        entry(
+            day,
+            id="2508.00001",
+            title="Reasoning about queues",
+            abstract=f"Reasoning is hard, and reasoning about memory is harder.{FILLER}",
+            authors=["Ada Nemo", 'Kurt G\\"odel', "Chen Ibid", "Dara Lemma", "Emmy A. Noether"],
+            comments="12 pages",
+        ),
+        entry(
+            day,
+            id="2508.00002",
+            title="Gossip in $O(\\log n)$ rounds",
+            abstract=f"We spread rumours in $\\frac{{n}}{{2}}$ steps, with no schedulers.{FILLER}",
+            authors=["Ada Nemo", "Bo Erratum", "Cy Passim"],
+        ),
+        entry(
+            day, id="2508.00003", title="Borrowed", abstract="On reasoning.", categories=["cs.LG", "cs.DC"]
+        ),
+    ]
+    others = [paper.model_copy(update={"categories": ["cs.AI"]}) for paper in listing(day, 22, reasoning=2)]
+    world.settle(known + others)
+    return world
+
+
+class _Server(ThreadingMixIn, WSGIServer):
+    daemon_threads = True
+    request_queue_size = 64
+
+
+class _Quiet(WSGIRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+def _with_body(environ, start_response):
+    """This server's input, unlike waitress's, does not end with the body."""
+    body = environ["wsgi.input"].read(int(environ.get("CONTENT_LENGTH") or 0))
+    return application(environ | {"wsgi.input": io.BytesIO(body)}, start_response)
+
+
+@pytest.fixture(scope="module")
+def address():
+    """The handlers on a real socket in this process, so that a test can still set their clock."""
+    with make_server("127.0.0.1", 0, _with_body, _Server, _Quiet) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("PEER_REVENUE_REQUIRE_ALL") == "1" else pytest.skip)(NO_CHROMIUM)
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def new_page(browser, address, site):
+    """Opens a browser with nothing remembered. A script error, or a request to anyone else, fails the test."""
+    contexts, faults = [], []
+
+    def open_page(**options):
+        defaults = {"base_url": address, "locale": "en-GB", "timezone_id": "Asia/Tokyo"}
+        contexts.append(browser.new_context(**defaults | options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda sent: sent.url.startswith((address, "data:")) or faults.append(sent.url))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
