@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from peer_revenue.cli import backup, importing, ingest, operating, serve
+from peer_revenue.cli import backup, importing, ingest, operating, serve, words
 from peer_revenue.functions.runtime import logger
 from peer_revenue.shared.errors import Refusal
 from peer_revenue.shared.store.base import Conflict, Unavailable
@@ -41,6 +41,7 @@ for command in (
     operating.skip,
     operating.retypeset,
     operating.suspend,
+    words.words,
     backup.export,
     backup.restore,
 ):

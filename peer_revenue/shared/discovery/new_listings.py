@@ -25,12 +25,16 @@ class NewListing(Record):
     name: str
     by_hand: bool
     opening_index: Decimal
+    # The rate that was expected of it, before any correction. None for a word listed by hand.
+    forecast: float | None = None
     # Its papers in the 20 listings up to `day`, and in up to 100 before those.
     recent: Share
     before: Share
     # How many independent author groups wrote the recent papers.
     groups: int
     causes: list[Cause]
+    # Whether its history and its earlier papers are all in place.
+    filled: bool = False
 
     @property
     def key(self) -> Key:

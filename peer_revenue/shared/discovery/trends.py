@@ -7,6 +7,8 @@ from peer_revenue.shared.store.base import Key, Store
 from peer_revenue.shared.store.record import Record
 from peer_revenue.shared.words.bursts import Share
 
+TRENDS = "trends"
+
 
 class Mover(Model):
     ticker: str
@@ -34,17 +36,17 @@ class Trends(Record):
 
 class FieldUse(Model):
     category: str
-    # Of the papers whose primary category it is.
+    # Of the category's new papers, those cross-listed into it included.
     share: Share
 
 
 class WordFields(Record):
-    """The primary categories of a word's papers in the last `listings`, most papers first."""
+    """The categories of a word's papers in the last `listings`, most papers first."""
 
     ticker: str
     day: date | None = None
     listings: int = 0
-    # In every category, those too small to be among `fields` included.
+    # All its papers. One paper may be in several of `fields`, or in none.
     papers: int = 0
     fields: list[FieldUse] = []
 
@@ -54,7 +56,7 @@ class WordFields(Record):
 
 
 def trends_key(category: str) -> Key:
-    return Key("trends", category)
+    return Key(TRENDS, category)
 
 
 def fields_key(ticker: str) -> Key:

@@ -1,6 +1,7 @@
 """Whether a share of papers has moved by more than chance."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 # A burst is the last 20 listings against up to 100 before them, and needs at least 20 of those.
@@ -16,6 +17,12 @@ class Share(NamedTuple):
     @property
     def per_thousand(self) -> float:
         return 1000 * self.papers / self.total if self.total else 0.0
+
+
+def split(counts: Sequence[int], totals: Sequence[int]) -> tuple[Share, Share]:
+    """The recent share and the one before, from each listing's papers, newest first."""
+    recent = Share(sum(counts[:RECENT_LISTINGS]), sum(totals[:RECENT_LISTINGS]))
+    return recent, Share(sum(counts) - recent.papers, sum(totals) - recent.total)
 
 
 def surprise(recent: Share, before: Share) -> float:

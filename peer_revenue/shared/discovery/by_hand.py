@@ -1,0 +1,74 @@
+"""What the operator can do to words."""
+
+from itertools import islice
+
+from peer_revenue.shared.days import check_source, read_calendar
+from peer_revenue.shared.discovery.listing import fill_in, list_word, papers_using
+from peer_revenue.shared.discovery.summary import summarise
+from peer_revenue.shared.discovery.window import Window
+from peer_revenue.shared.errors import Rejected
+from peer_revenue.shared.exchange.stocks import Stock, find_stock, read_stocks
+from peer_revenue.shared.exchange.vocabulary import list_launch_words, list_stock
+from peer_revenue.shared.market.quote import Quote
+from peer_revenue.shared.store.base import Conflict, Store
+from peer_revenue.shared.store.retry import retried
+from peer_revenue.shared.words.duplicates import Listed
+from peer_revenue.shared.words.naming import field_of
+from peer_revenue.shared.words.word import Word
+
+PAPERS_TO_TELL_A_FIELD = 200
+
+
+def add_word(store: Store, word: Word) -> Stock:
+    """Lists the word with its history. If it names no field, it takes that of its papers."""
+    _prepare(store)
+    _list(store, word)
+    _finish(store)
+    return find_stock(store, word.ticker)
+
+
+@retried
+def set_halted(store: Store, ticker: str, *, halted: bool) -> Stock:
+    _prepare(store)
+    stock = find_stock(store, ticker)
+    stock.halted = halted
+    store.write([stock.put()])
+    return stock
+
+
+def _prepare(store: Store) -> None:
+    # Of the sources, only a restore under way can refuse an import.
+    check_source(read_calendar(store), "import")
+    list_launch_words(store)
+
+
+@retried
+def _list(store: Store, word: Word) -> None:
+    calendar = read_calendar(store)
+    if calendar.settling:
+        raise Conflict(calendar.key)
+    listed = Listed({stock.word: 0 for stock in read_stocks(store)})
+    if existing := listed.words.get(word.ticker):
+        # The same command again completes one that was cut short.
+        _finish(store)
+        raise Rejected("ticker_taken", f"${word.ticker} is already listed, for {existing.name!r}.")
+    for form in word.forms:
+        if owner := listed.owner(form):
+            raise Rejected("duplicate_word", f"{form!r} is already a form of ${owner}.")
+    window = Window(store, calendar) if calendar.settled else None
+    if not word.field:
+        papers = islice(papers_using(window, word), PAPERS_TO_TELL_A_FIELD) if window else ()
+        word = word.model_copy(update={"field": field_of(paper.categories[0] for paper in papers)})
+    if window:
+        list_word(window, word, by_hand=True)
+    else:
+        list_stock(store, calendar, Stock(word=word, quote=Quote()))
+
+
+@retried
+def _finish(store: Store) -> None:
+    calendar = read_calendar(store)
+    if calendar.settled:
+        window = Window(store, calendar)
+        fill_in(window)
+        summarise(window)

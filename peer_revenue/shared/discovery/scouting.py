@@ -1,0 +1,79 @@
+"""One night's search for a new word."""
+
+import logging
+from collections.abc import Iterator
+from datetime import date
+
+from peer_revenue.shared.discovery.window import Window
+from peer_revenue.shared.store.base import Key
+from peer_revenue.shared.store.record import Record
+from peer_revenue.shared.words.bursts import KEPT_LISTINGS, RECENT_LISTINGS
+from peer_revenue.shared.words.duplicates import Listed
+from peer_revenue.shared.words.evidence import Declined
+from peer_revenue.shared.words.nomination import MIN_NOMINATIONS, QUIET_BAR, nominate, screen
+from peer_revenue.shared.words.review import Finding, new_family, review
+from peer_revenue.shared.words.variants import Family, Thesaurus
+
+log = logging.getLogger(__name__)
+SHORTLIST = Key("discovery", "shortlist")
+# With `nomination.MAX_PAPERS`, this bounds a night's work.
+MAX_NOMINEES = 30
+# A term that was turned down rests this long, unless a fifth more papers put it forward.
+RESTING_LISTINGS = 10
+WAKING_GROWTH = 1.2
+
+
+class Shortlist(Record):
+    day: date | None = None
+    # When each term was turned down, and how many recent papers had put it forward.
+    resting: dict[str, tuple[date, int]] = {}
+    # Terms strong enough for a quiet week, which are reviewed every night.
+    contenders: list[str] = []
+
+    @property
+    def key(self) -> Key:
+        return SHORTLIST
+
+
+def scout(window: Window, shortlist: Shortlist, bar: float) -> Finding | None:
+    """The strongest finding that reaches the bar. The shortlist is updated, and not saved."""
+    recent = window.count_terms(range(RECENT_LISTINGS))
+    shortlist.resting = {
+        term: (day, papers)
+        for term, (day, papers) in shortlist.resting.items()
+        if window.ages.get(day, KEPT_LISTINGS) < RESTING_LISTINGS
+        and recent[term] <= WAKING_GROWTH * papers + 1
+    }
+    # The case for a term grows only on a day when a paper puts it forward.
+    awake = {*window.count_terms(range(1)), *shortlist.contenders} - shortlist.resting.keys()
+    frequent = {term: recent[term] for term in awake if recent[term] >= MIN_NOMINATIONS}
+    before = window.count_terms(range(RECENT_LISTINGS, KEPT_LISTINGS), frequent)
+    nominees = nominate(frequent, before, window.totals)[:MAX_NOMINEES]
+    findings = dict(_review_each(window, nominees, recent)) if nominees else {}
+    # A near miss stays awake: one more paper may be enough.
+    shortlist.resting |= {term: (window.day, recent[term]) for term in nominees if term not in findings}
+    ranked = sorted(findings, key=lambda term: -findings[term].strength)
+    shortlist.contenders = [term for term in ranked if findings[term].strength >= QUIET_BAR]
+    return next((findings[term] for term in ranked if findings[term].strength >= bar), None)
+
+
+def _review_each(
+    window: Window, nominees: list[str], recent: dict[str, int]
+) -> Iterator[tuple[str, Finding]]:
+    listed = Listed({stock.word: float(stock.quote.index) for stock in window.stocks})
+    thesaurus = Thesaurus(recent, listed.words.values())
+    reviewed: set[Family] = set()
+    for term in nominees:
+        try:
+            family = new_family(term, thesaurus, listed)
+            if family not in reviewed:
+                reviewed.add(family)
+                hits = window.search(family.terms)
+                screen(window.count(hits), window.totals)
+                sources = list(filter(None, map(window.source, window.papers(hits))))
+                yield term, review(family, sources, window.totals, listed)
+        except Declined as reason:
+            log.debug("%s: %r is not listed: %s.", window.day, term, reason)
+        except (ArithmeticError, LookupError, ValueError):
+            # One odd term would otherwise fail every night for as long as papers use it.
+            log.exception("Reviewing %r failed.", term)

@@ -1,0 +1,107 @@
+"""Decides from its papers whether a term is a word: a subject that independent groups have taken up."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from peer_revenue.shared.words.bursts import RECENT_LISTINGS, Share, burst
+from peer_revenue.shared.words.duplicates import Listed
+from peer_revenue.shared.words.evidence import (
+    YEAR,
+    Declined,
+    Mention,
+    Source,
+    busiest_week,
+    groups,
+    is_event_paper,
+    is_fragment,
+)
+from peer_revenue.shared.words.matcher import Matcher
+from peer_revenue.shared.words.naming import field_of, forms_of, is_name, mentions_of, ticker_for
+from peer_revenue.shared.words.style import Usage, weigh
+from peer_revenue.shared.words.terms import tokens_of
+from peer_revenue.shared.words.variants import Family, Thesaurus
+from peer_revenue.shared.words.word import Word
+
+GROWTH = 1.8
+MIN_GROUPS = 8
+# Clear of dormancy, so that a new word can be bought.
+MIN_PER_THOUSAND = 0.7
+
+
+@dataclass(frozen=True)
+class Finding:
+    word: Word
+    strength: float
+
+
+def new_family(term: str, thesaurus: Thesaurus, listed: Listed) -> Family:
+    """The term with its variants, unless it can be declined without reading a paper."""
+    family = thesaurus.family(term)
+    if family is None:
+        raise Declined("an acronym with several meanings")
+    if YEAR.search(term):
+        raise Declined("one year's edition of an event")
+    if any(map(listed.owner, family.terms)) or all(listed.spell(phrase.split()) for phrase in family.phrases):
+        raise Declined("already listed")
+    return family
+
+
+def review(family: Family, papers: Sequence[Source], totals: Sequence[int], listed: Listed) -> Finding:
+    """Weighs the papers that may use the family's terms. Raises `Declined` with the first reason against it."""
+    word = _word(family, papers, listed)
+    find = Matcher([word]).find
+    # An event's papers cast no vote, so neither its name nor its subject bursts at its deadline.
+    voting = [paper for paper in papers if find(paper.abstract) and not is_event_paper(paper)]
+    recent = [paper for paper in voting if paper.age < RECENT_LISTINGS]
+    teams = groups(recent)
+    now = Share(len(teams), sum(totals[:RECENT_LISTINGS]))
+    if now.papers < MIN_GROUPS or now.per_thousand < MIN_PER_THOUSAND:
+        raise Declined("too few author groups")
+    before = Share(_earlier_votes(voting), sum(totals[RECENT_LISTINGS:]))
+    strength = burst(now, before, growth=GROWTH)
+    if not strength:
+        raise Declined("no burst in abstracts")
+    if busiest_week([team[0] for team in teams]) > 0.6:
+        raise Declined("all in one week")
+    in_abstracts = [Mention(paper.abstract, *span[:2]) for paper in recent for span in find(paper.abstract)]
+    in_titles = [Mention(paper.title, *span[:2]) for paper in recent for span in find(paper.title)]
+    if listed.twin(in_abstracts, Share(len(recent), now.total).per_thousand):
+        raise Declined("already listed")
+    usage = Usage(len(recent), in_abstracts, in_titles)
+    return Finding(word, strength * weigh(word, usage, now, before))
+
+
+def _word(family: Family, papers: Sequence[Source], listed: Listed) -> Word:
+    recent = [paper for paper in papers if paper.age < RECENT_LISTINGS]
+    texts = [paper.abstract for paper in recent]
+    mentions = {term: mentions_of(term, texts) for term in family.terms}
+    ranked = sorted(family.terms, key=lambda term: -len(mentions[term]))
+    phrases = [term for term in ranked if term in family.phrases and mentions[term]]
+    if not phrases:
+        raise Declined("too few author groups")
+    if is_fragment(
+        phrases[0], mentions[phrases[0]], mentions_of(phrases[0], (paper.title for paper in recent))
+    ):
+        raise Declined("a fragment")
+    spelt = [form for term in phrases for form in forms_of(mentions[term], texts)]
+    short = [
+        form
+        for term in ranked
+        if term in family.acronyms
+        for form in forms_of(mentions[term], texts)
+        if is_name(form)
+    ]
+    return Word(
+        ticker=ticker_for([*short, *spelt], listed.words),
+        name=short[0] if short and len(tokens_of(spelt[0])) > 4 else spelt[0],
+        forms=tuple(dict.fromkeys([*spelt, *short])),
+        field=field_of(paper.category for paper in recent),
+    )
+
+
+def _earlier_votes(papers: Iterable[Source]) -> int:
+    """One for each author group in each stretch as long as the recent one, so that like meets like."""
+    stretches: dict[int, list[Source]] = {}
+    for paper in papers:
+        stretches.setdefault(paper.age // RECENT_LISTINGS, []).append(paper)
+    return sum(len(groups(stretch)) for number, stretch in stretches.items() if number)
