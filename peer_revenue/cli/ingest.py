@@ -23,6 +23,8 @@ from peer_revenue.shared.store.base import Store
 from peer_revenue.shared.store.sqlite import SqliteStore
 
 log = logging.getLogger(__name__)
+# A file lock dies with its process, so whoever has it takes over the lease at once, under this one name.
+LOCK_HOLDER = "holder of the file lock"
 TRY_THE_DEMO = "The store is empty. To look around without arXiv, try `peer-revenue serve --demo`."
 
 
@@ -63,15 +65,16 @@ def arxiv_options(command: Command) -> Command:
 @with_store(create=True)
 def ingest(store: Store, unblock: bool) -> None:
     """Catch up with arXiv once, and settle what came."""
-    with every(5, lambda: run_pricer(store)):
+    with every(5, lambda: run_pricer(store)) as pricer:
         run_ingest(store, {"at_once": True, "unblock": unblock})
+    pricer.join()
     run_pricer(store)
     calendar, progress = read_state(store)
     now = current().clock()
     if calendar.latest:
         settled = f"settled through {calendar.settled}" if calendar.settled else "not settled yet"
         click.echo(f"The newest listing is {calendar.latest}. Prices are {settled}.")
-    if progress.held_until and progress.is_held(now):
+    if progress.is_held(now) and progress.worker != LOCK_HOLDER:
         raise click.ClickException(
             f"Another worker is following arXiv. Its lease lasts until {progress.held_until:%H:%M} UTC at least."
         )
@@ -89,8 +92,7 @@ def run_ingest(store: Store, event: dict[str, Any]) -> None:
     with ExitStack() as stack:
         name = None
         if isinstance(store, SqliteStore):
-            # The lock dies with its process, so whoever has it can take over the lease at once, under one name.
-            lock, name = FileLock(store.path.with_suffix(".ingest-lock")), "this machine"
+            lock, name = FileLock(store.path.with_suffix(".ingest-lock")), LOCK_HOLDER
             try:
                 stack.enter_context(lock.acquire(timeout=1))
             except Timeout:
@@ -106,7 +108,7 @@ class _IngestContext(LocalContext):
 
 
 @contextmanager
-def every(seconds: float, job: Callable[[], None]) -> Iterator[None]:
+def every(seconds: float, job: Callable[[], None]) -> Iterator[threading.Thread]:
     """Stands in for the scheduler. Any job may be cut off at exit, as any Lambda may."""
     stopped = threading.Event()
 
@@ -119,8 +121,9 @@ def every(seconds: float, job: Callable[[], None]) -> Iterator[None]:
                 stopped.wait(30)
             stopped.wait(seconds)
 
-    threading.Thread(target=repeat, daemon=True).start()
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
     try:
-        yield
+        yield thread
     finally:
         stopped.set()

@@ -15,10 +15,13 @@ from peer_revenue.shared.following.agenda import history_start
 from peer_revenue.shared.following.settings import Settings
 from peer_revenue.shared.following.shift import Shift
 from peer_revenue.shared.store.base import Delete
+from peer_revenue.shared.store.sqlite import SqliteStore
 from tests.support.fake_arxiv import paper
-from tests.support.following import FRI, MON, THU, TUE, WED
-from tests.support.world import entry
+from tests.support.following import FRI, MON, THU, TUE, WED, Following, ids
+from tests.support.stores import Killed, Watched, dying, dynamo_store
+from tests.support.world import entry, few_words
 
+SUN_BEFORE = MON - timedelta(days=1)
 WEEK = (MON, TUE, WED, THU, FRI)
 
 
@@ -97,6 +100,35 @@ def test_a_worker_that_has_lost_its_lease_stops(week, arxiv, monkeypatch):
     week.sleep = oversleep
     week.run(name="first")
     assert (len(arxiv.asked("/catchup")), week.totals) == (8, {FRI: 2})
+
+
+def test_a_worker_killed_before_any_one_write_loses_nothing(system, arxiv, tmp_path, monkeypatch):
+    names = [f"Member No{number}" for number in range(101)]
+    papers = system.announce(MON, paper(authors=names), paper(categories=["math.CO", "cs.DM"]))
+    monkeypatch.setattr(Following, "price", lambda _: None)
+    system.store = whole = Watched(system.store)
+    system.at(SUN_BEFORE, "21:00").run()
+    arxiv.fail("/rss", 404)
+    for write in range(1, whole.calls.count("write") + 1):
+        store = SqliteStore(tmp_path / f"{write}.sqlite3")
+        store._db.execute("PRAGMA synchronous = OFF")
+        system = Following(dying(store, write), arxiv).at(SUN_BEFORE, "21:00")
+        with pytest.raises(Killed):
+            system.run()
+        system.at(MON, "02:00").run()
+        assert (system.listed(MON), system.outcomes) == (ids(papers), {MON: "listed"})
+        assert [system.stored(each).counted_on for each in papers] == [MON, MON]
+        assert system.stored(papers[0]).authors == names
+
+
+def test_a_day_comes_in_on_dynamodb_too(arxiv, monkeypatch):
+    few_words(monkeypatch)
+    with dynamo_store() as store:
+        system = Following(store, arxiv)
+        arxiv.fail("/catchup/math", 503)
+        system.start(paper(comments="2 pages"), paper(categories=["math.CO"]))
+        assert (system.totals, system.status["market"]) == ({MON: 2}, "open")
+        assert not [item for item in store.scan() if item.key.pk.startswith(("draft", "gaps"))]
 
 
 def test_a_large_draft_is_split_and_one_with_a_part_missing_is_not_used(week, store):

@@ -8,7 +8,7 @@ from aws_lambda_powertools.event_handler.api_gateway import Router
 from peer_revenue.functions.api.common import Json, public, returns
 from peer_revenue.functions.runtime import current
 from peer_revenue.shared.following.progress import Skip, read_state
-from peer_revenue.shared.following.report import Delay, History, notice, read_delay, read_history
+from peer_revenue.shared.following.report import Backlog, Delay, notice, read_delay, read_history
 from peer_revenue.shared.model import Model
 
 router = Router()
@@ -22,7 +22,7 @@ class Status(Model):
     open_until: datetime | None
     # Days that settlement is waiting for.
     waiting_for: list[date]
-    history: History | None
+    history: Backlog | None
     delay: Delay | None
     # The latest days that could not be had, and that the index leaves out.
     skipped: list[Skip]

@@ -74,4 +74,5 @@ class Entry(Model):
 def describe(error: ValidationError) -> str:
     """What is wrong with an entry, in one line."""
     first = error.errors()[0]
-    return ": ".join([*map(str, first["loc"][:1]), first["msg"].removeprefix("Value error, ")])
+    cause = "it is empty" if first["type"] == "too_short" else first["msg"].removeprefix("Value error, ")
+    return ": ".join([*map(str, first["loc"][:1]), cause])

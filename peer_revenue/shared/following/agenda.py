@@ -44,13 +44,14 @@ def due_tasks(
     """
 
     def is_due(day: date) -> bool:
-        if day in progress.days and now < progress.days[day].retry_at:
+        if day > newest_due(now) or (day in progress.days and now < progress.days[day].retry_at):
             return False
         by_feeds = day == feed_day(now) and may_ask("rss")
         return is_on_offer(day, now) and (by_feeds or may_ask("catchup"))
 
     def urgency(day: date) -> tuple[bool, int, date]:
-        return day < feed_day(now) and day != newest_due(now), _failures(progress, day), day
+        is_current = day in (feed_day(now), newest_due(now))
+        return not is_current, progress.days[day].failures if day in progress.days else 0, day
 
     chores = [
         chore
@@ -61,10 +62,6 @@ def due_tasks(
         *(Task("listing", day) for day in sorted(filter(is_due, calendar.missing), key=urgency)),
         *(Task(chore.kind, chore.day) for chore in chores),
     ]
-
-
-def _failures(progress: Progress, day: date) -> int:
-    return progress.days[day].failures if day in progress.days else 0
 
 
 def lost_days(

@@ -35,7 +35,8 @@ def bring_in(shift: Shift, arxiv: Connection, day: date) -> str | None:
         return "arXiv announced nothing"
     take_in(shift, day, entries)
     discard_drafts(shift.store, day)
-    return f"{sum(entry.type == 'new' for entry in entries):,} new papers in {len(entries):,} entries, from {source}"
+    new = sum(entry.type == "new" for entry in entries)
+    return f"{new:,} new papers in {len(entries):,} entries, from {source}"
 
 
 def _fetch(shift: Shift, arxiv: Connection, day: date) -> tuple[list[Entry], str]:
@@ -78,7 +79,7 @@ def _stand_in(shift: Shift, arxiv: Connection, day: date, trouble: Trouble) -> l
 def _note_success(shift: Shift, day: date, *, listed: bool, from_pages: bool) -> None:
     progress, now = shift.progress, shift.now
     progress.days.pop(day, None)
-    if listed and day >= min(feed_day(now), newest_due(now)):
+    if listed and day in (feed_day(now), newest_due(now)):
         behind = [setback for other, setback in progress.days.items() if other < day]
         for setback in filter(None, [*behind, progress.services.get("catchup")]):
             setback.overtaken += 1
@@ -86,23 +87,23 @@ def _note_success(shift: Shift, day: date, *, listed: bool, from_pages: bool) ->
         progress.add_chore("second_look", day, now + SECOND_LOOK_AFTER)
     if listed and from_pages and day >= feed_day(now):
         progress.add_chore("cross_lists", day, feeds_open(day))
-    # Before the seal, which is the last that anyone would think of this day.
+    # Before the seal: a worker that died after it would never come back to add these.
     shift.save()
 
 
 def _set_back(shift: Shift, day: date, trouble: Trouble) -> None:
     last, now = shift.progress.days.get(day), shift.now
     failures = last.failures + 1 if last else 1
-    is_evening = now < feeds_open(day)
-    steps = min(failures, POLL_AS_FAILURES) if is_evening else failures
-    retry_at = now + shift.settings.backoff(
-        "catchup", max(steps, POLL_AS_FAILURES) if trouble.cause == "empty" else steps
-    )
+    steps = max(failures, POLL_AS_FAILURES) if trouble.cause == "empty" else failures
+    retry_at = now + shift.settings.backoff("catchup", steps)
+    if now < feeds_open(day):
+        # In the evening readers are waiting, and at midnight there is RSS to try.
+        retry_at = min(retry_at, now + shift.settings.backoff("catchup", POLL_AS_FAILURES), feeds_open(day))
     shift.progress.days[day] = Setback(
         cause=trouble.cause,
         reason=str(trouble),
         failures=failures,
-        retry_at=min(retry_at, feeds_open(day)) if is_evening else retry_at,
+        retry_at=retry_at,
         overtaken=last.overtaken if last else 0,
     )
     if not last or last.reason != str(trouble):

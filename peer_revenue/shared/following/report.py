@@ -8,7 +8,7 @@ from peer_revenue.shared.following.progress import Progress
 from peer_revenue.shared.model import Model
 
 
-class History(Model):
+class Backlog(Model):
     """A catch-up of several listings, on a first run or after an outage."""
 
     done: int
@@ -25,19 +25,19 @@ class Delay(Model):
     retry_at: datetime
 
 
-def read_history(calendar: Calendar, progress: Progress) -> History | None:
+def read_history(calendar: Calendar, progress: Progress) -> Backlog | None:
     left = len(calendar.missing)
     if progress.backlog < 2 or not left:
         return None
     is_moving = "catchup" not in progress.services and set(calendar.missing) - progress.days.keys()
-    return History(
+    return Backlog(
         done=max(progress.backlog - left, 0),
         total=progress.backlog,
         seconds_left=round(left * progress.seconds_a_listing) if is_moving else None,
     )
 
 
-def in_words(history: History) -> str:
+def in_words(history: Backlog) -> str:
     done = f"{history.done} of {history.total} listings are in"
     if history.seconds_left is None:
         return f"{done}."
