@@ -12,7 +12,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from peer_revenue.shared.typeset import Typeset, macros, markup, plain, plain_name, typeset
+from peer_revenue.shared.typeset import Typeset, converter, markup, plain, plain_name, typeset
 from tests.support.typeset import lost_words, shows_tex
 
 TEXT_TAGS = {"p", "ul", "ol", "li", "em", "strong", "code", "span", "u", "s", "sup", "sub", "a", "mark"}
@@ -163,7 +163,7 @@ def test_a_panic_in_the_converter_costs_only_its_formula(monkeypatch):
         def convert_with_local_state(self, tex, displaystyle):
             raise PanicException
 
-    monkeypatch.setattr(macros, "_CONVERTER", Panicking())
+    monkeypatch.setattr(converter, "_CONVERTER", Panicking())
     assert typeset("a--b $p+a+n+i+c$").html == 'a–b <code class="tex-source">$p+a+n+i+c$</code>'
 
 

@@ -105,6 +105,24 @@ def test_money_beside_maths_stays_money():
     assert "costs $5k, where" in typeset(source).html
 
 
+def test_a_quantity_with_words_for_its_units_is_still_maths():
+    assert [formula.get("alttext") for formula in formulas("$-7 kcal mol^{-1}$")] == ["-7 kcal mol^{-1}"]
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (r"a flux of 42 \mu$Jy", "a flux of 42 μJy"),
+        (r"as small as $\lambda/20", "as small as λ/20"),
+        (r"it costs $\sim 5M", "it costs $∼ 5M"),
+        ("the $TOKEN coin", "the $TOKEN coin"),
+        ("a bill of 100$", "a bill of 100$"),
+    ],
+)
+def test_an_unpaired_dollar_goes_only_where_it_touches_maths(source, expected):
+    assert typeset(source).html == expected
+
+
 def test_a_hyphen_inside_the_dollars_is_not_a_minus():
     assert visible(typeset("$p-$adic, $e^-$beam").html) == "p-adic, e−beam"
 

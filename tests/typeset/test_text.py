@@ -69,6 +69,7 @@ def test_punctuation_and_symbols_are_typographic(source, expected):
     [
         (r"as in \cite{one,two}.", "as in [one, two]."),
         (r"Knuth~\citep[p.~3]{tex}", "Knuth\u00a0[tex, p.\u00a03]"),
+        (r"in \cite{Nov\'{a}k\_2}", "in [Novák_2]"),
         (r"data\footnote{on request}.", "data (on request)."),
         (r"\ours{} beats \baseline, says \name{Someone}", "ours beats baseline, says Someone"),
     ],

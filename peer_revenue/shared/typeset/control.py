@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from peer_revenue.shared.typeset import commands, delimiters, links, symbols
-from peer_revenue.shared.typeset.macros import is_maths_command, takes_argument
+from peer_revenue.shared.typeset.converter import is_maths_command, takes_argument
 from peer_revenue.shared.typeset.pieces import Block, Inline, Text
 from peer_revenue.shared.typeset.reader import Reader, Scope
 from peer_revenue.shared.typeset.science import NOTATIONS
@@ -121,7 +121,10 @@ class _TexReader(Reader):
         for start, end in notes[:-1]:
             self.read(start, scope.within(end))
             self.out.text(" " * (end > start), scope.tags)
-        self.out.text(re.sub(r",\s*|\n", ", ", links.unescaped(self.text[keys[0] : keys[1]])), scope.tags)
+        if "\\" in (written := self.text[keys[0] : keys[1]]):
+            self.read(keys[0], scope.within(keys[1]))
+        else:
+            self.out.text(re.sub(r",\s*|\n", ", ", written), scope.tags)
         for start, end in notes[-1:]:
             self.out.text(", " * (end > start), scope.tags)
             self.read(start, scope.within(end))

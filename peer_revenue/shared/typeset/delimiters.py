@@ -13,11 +13,14 @@ SURELY_MATHS = re.compile(
 _DOLLAR = re.compile(r"\\.|\$", re.DOTALL)
 _BOX = re.compile(r"\\(?:text[a-z]*|[mh]box|emph) ?\{[^{}]*$")
 _TEX = re.compile(r"[\\^_{]")
+_SURE_TEX = re.compile(r"\\(?!%)|[\^_]\{")
 _NOT_WORDS = re.compile(r"\\(?:text|math|[mh]box|emph|operatorname)[a-z]* ?\{[^{}]*|\{\\[^{}]*|\\[a-zA-Z]+")
 _PROSE = re.compile(
     r"(?<![^\s(])(?:(?:and|the|of|to|per|with|for|from|or|is|are|vs|while|than|each|that|but|we)\b(?![(_^])"
     r"|[a-z]{4,},?\s[a-z]{3,}\b)|[a-z%)]\.\s[A-Z][a-z]"
 )
+_MATHS_AFTER = re.compile(r"\\(?!sim|approx|text|emph)[a-zA-Z]{2}|[α-ω]|[a-zA-Z](?:\^|_[{\\])")
+_MATHS_BEFORE = re.compile(r"(?:\\(?!sim|approx)[a-zA-Z]{2,}|[α-ω]|[\^_]\{[^{}]*\})$")
 _CURRENCY = re.compile(r"(?<=\b(?:US|AU|CA|HK|NZ)\$) ?\d")
 _AMOUNT = re.compile(r" ?\.?\d")
 _PRICE = re.compile(r"[\d.,]+\+? ?(?:[kKMBT]\b|[a-z]{3,}|USD|/[a-zA-Z\d]+).*[\s(~]$|.*\b(?:US|AU|CA|HK|NZ)$")
@@ -35,6 +38,11 @@ def closing_dollar(source: Source, start: int, end: int) -> int | None:
     close = _past_boxes(source, start, close, end)
     inside = text[start:close]
     return close if inside.strip() and _is_maths(inside, text[close + 1 : close + 3]) else None
+
+
+def lost_its_partner(text: str, at: int) -> bool:
+    """Whether the unpaired dollar at `at` touches what can only be maths, and so is neither money nor code."""
+    return bool(_MATHS_AFTER.match(text, at + 1) or _MATHS_BEFORE.search(text, max(0, at - 20), at))
 
 
 def closing(text: str, delimiter: str, start: int, end: int) -> int | None:
@@ -76,7 +84,7 @@ def _is_maths(inside: str, after: str) -> bool:
     is_amount = _AMOUNT.match(inside)
     if _is_prose(inside):
         if inside[0] in " ,.)-" or inside[-1] in " (~":
-            return not opens_another and not is_amount and "\\" in inside.replace("\\%", "")
+            return not opens_another and not is_amount and bool(_SURE_TEX.search(inside))
         return not (after[:1].isdigit() or (is_amount and not _TEX.search(inside)))
     if is_amount and not _TEX.search(inside.replace("\\%", "")):
         next_amount = after[:1].isdigit() and inside[-1] not in "<>=+0123456789"

@@ -3,6 +3,8 @@
 import re
 from itertools import accumulate
 
+from peer_revenue.shared.typeset.source import BRACE
+
 # A little over arXiv's limit for a whole abstract.
 LONGEST_FORMULA = 2000
 # math-core recurses at every group and at many commands, and a stack overflow there kills the process.
@@ -11,7 +13,6 @@ MOST_COMMANDS = 200
 # Its time doubles with each bracket that a row opens and never closes: forty would take it hours.
 MOST_OPEN_BRACKETS = 8
 
-_BRACE = re.compile(r"\\.|[{}]")
 _FLAT = re.compile(r"(?:[^{}\\]++|\\.|\{(?:[^{}\\]++|\\.)*+\})*+")
 _TOKEN = r"(?:\\[a-zA-Z]+|\\.|[^{}])"
 _PLAIN = r"[a-zA-Z0-9\ ,.+\-/]"
@@ -39,7 +40,7 @@ def balanced(tex: str) -> str:
         return tex
     if _FLAT.fullmatch(tex):
         return tex
-    depths = [0, *accumulate((brace == "{") - (brace == "}") for brace in _BRACE.findall(tex))]
+    depths = [0, *accumulate((brace == "{") - (brace == "}") for brace in BRACE.findall(tex))]
     lowest = min(depths)
     if max(depths) - lowest > DEEPEST_GROUP:
         raise Refused

@@ -1,20 +1,16 @@
 """Writes blocks as HTML, with their highlights."""
 
-import re
 from collections import deque
 from functools import reduce
 from html import escape
 
+from peer_revenue.shared.typeset.breaks import EDGE, unbroken
 from peer_revenue.shared.typeset.highlights import Highlight
 from peer_revenue.shared.typeset.mathml import mathml
 from peer_revenue.shared.typeset.nesting import Fragment, escaped, nested, shared
 from peer_revenue.shared.typeset.pieces import OBJECT, Block, Formula, Inline, Link, Tags, Text
 
 _BETWEEN_BLOCKS = "\n"
-# Stands on both sides of a short formula until `_unbroken` has run. No source holds it.
-_EDGE = "\0"
-_WORD_BEFORE = re.compile(r"(?<![^ >/–—-])[^ >/–—-]{1,12}$")
-_WORD_AFTER = re.compile(r"[^ </–—-]{0,12}(?:[/–—-](?=[\w ])|(?![^ <]))")
 
 
 def running_text(blocks: list[Block]) -> str:
@@ -74,7 +70,7 @@ class _Lines:
             # A mark cannot span paragraphs, so it holds the part of its phrase that is in the first.
             self._mark()
         self._at += len(_BETWEEN_BLOCKS)
-        return _unbroken(nested(self._fragments))
+        return unbroken(nested(self._fragments))
 
     def _text(self, piece: Text) -> None:
         text, tags = piece
@@ -114,23 +110,4 @@ def _formula(formula: Formula) -> str:
     converted = mathml(formula.tex, formula.display)
     if not converted:
         return f'<code class="tex-source">{escaped(formula.written)}</code>'
-    return _EDGE + converted + _EDGE if converted.startswith("<math alttext") else converted
-
-
-def _unbroken(line: str) -> str:
-    """Browsers break a line on either side of any formula, even before its comma or inside H₂O."""
-    parts = line.split(_EDGE)
-    for index in range(1, len(parts), 2):
-        before, formula, after = parts[index - 1 : index + 2]
-        if before[-1:] == " " == after[:1]:
-            continue
-        match = before[-1:] != " " and _WORD_BEFORE.search(before, len(before) - 12)
-        lead = match[0] if match else ""
-        trail = match[0] if (match := _WORD_AFTER.match(after)) else ""
-        if index > 1 and not before and parts[index - 2].endswith("</span>"):
-            parts[index - 2] = parts[index - 2].removesuffix("</span>")
-            parts[index] = f"{formula}{trail}</span>"
-        elif lead or trail:
-            parts[index] = f'<span class="nobr">{lead}{formula}{trail}</span>'
-        parts[index - 1], parts[index + 1] = before.removesuffix(lead), after.removeprefix(trail)
-    return "".join(parts)
+    return EDGE + converted + EDGE if converted.startswith("<math alttext") else converted

@@ -151,11 +151,13 @@ class Reader(ABC):
             if close and delimiters.is_display(self.text[at + 2 : close]):
                 return self.formula(at, (at + 2, close), close + 2, True, scope)
         close = delimiters.closing_dollar(self.source, at + 1, scope.end)
-        if close and _HYPHEN_INSIDE.match(self.text, close, scope.end):
+        if not close:
+            return at + 1 if delimiters.lost_its_partner(self.text, at) else None
+        if _HYPHEN_INSIDE.match(self.text, close, scope.end):
             self.formula(at, (at + 1, close - 1), close + 1, False, scope)
             self.out.text("-", scope.tags)
             return close + 1
-        return close and self.formula(at, (at + 1, close), close + 1, False, scope)
+        return self.formula(at, (at + 1, close), close + 1, False, scope)
 
     def _group(self, at: int, scope: Scope) -> int | None:
         group = self.source.group(at, scope.end)

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from peer_revenue.shared.typeset import commands, symbols
 from peer_revenue.shared.typeset.control import read_inline
+from peer_revenue.shared.typeset.converter import is_maths_command, stands_alone
 from peer_revenue.shared.typeset.habits import respelt
 from peer_revenue.shared.typeset.limits import LONGEST_FORMULA, MOST_COMMANDS, Refused, balanced
-from peer_revenue.shared.typeset.macros import is_maths_command, stands_alone
 from peer_revenue.shared.typeset.pieces import OBJECT, Formula, Text
 from peer_revenue.shared.typeset.science import NOTATIONS
 from peer_revenue.shared.typeset.source import Source

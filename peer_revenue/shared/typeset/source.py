@@ -17,7 +17,7 @@ BULLETS = ("- ", "* ", "• ")
 _NEW_LINE = re.compile(r"\n[ \n]+")
 _SPACES = re.compile("  +")
 _FULL_STOP = re.compile(r"\.(?:\s|$)")
-_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 
 
 def composed(text: str) -> str:
@@ -31,6 +31,10 @@ def printable(text: str) -> str:
     if OBJECT in text or not text.replace("\n", "").isprintable():
         text = _UNPRINTABLE.sub("", _ODD_SPACE.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n")))
     return composed(text)
+
+
+def single_spaced(text: str) -> str:
+    return _SPACES.sub(" ", text) if "  " in text else text
 
 
 def unwrap(text: str) -> str:
@@ -49,7 +53,7 @@ def unwrap(text: str) -> str:
         return "\0" if "\n" in match[0][1:] or (has_sentences and ends) else " "
 
     text = _NEW_LINE.sub(gap, text).replace("\n", " ").replace("\0", "\n")
-    return _SPACES.sub(" ", text) if "  " in text else text
+    return single_spaced(text)
 
 
 class Source:
@@ -61,7 +65,7 @@ class Source:
         """Where each brace that opens a group is closed."""
         partners = {}
         opened = []
-        for match in _BRACE.finditer(self.text):
+        for match in BRACE.finditer(self.text):
             if match[0] == "{":
                 opened.append(match.start())
             elif match[0] == "}" and opened:

@@ -1,12 +1,9 @@
 """Collects pieces into blocks, with their spaces tidied."""
 
-import re
 import unicodedata
 
 from peer_revenue.shared.typeset.pieces import Block, Formula, Inline, Tags, Text
-from peer_revenue.shared.typeset.source import composed
-
-_SPACES = re.compile("  +")
+from peer_revenue.shared.typeset.source import composed, single_spaced
 
 
 class Writer:
@@ -53,10 +50,8 @@ class Writer:
     def _flush(self) -> None:
         if not self._run:
             return
-        text = "".join(self._run)
+        text = single_spaced("".join(self._run))
         self._run.clear()
-        if "  " in text:
-            text = _SPACES.sub(" ", text)
         if self._after_space:
             text = text.lstrip(" ")
         if not text:
