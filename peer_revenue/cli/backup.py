@@ -49,5 +49,9 @@ def restore(store: Store, file: Path) -> None:
 
     try:
         click.echo(f"Restored {restore_lines(store, read):,} items.")
-    except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
+    except UnicodeDecodeError as error:
+        raise click.ClickException(
+            f"{file} is not UTF-8 text. A gzipped backup's name ends in .gz."
+        ) from error
+    except (OSError, EOFError, zlib.error) as error:
         raise click.ClickException(f"Cannot read {file}: {error}") from error

@@ -11,7 +11,7 @@ from peer_revenue.shared.errors import Invalid, Rejected
 from peer_revenue.shared.exchange.stocks import STOCKS
 from peer_revenue.shared.store.base import FORMAT, Delete, Item, Key, NewerFormat, Put, Store
 from peer_revenue.shared.store.record import each_item
-from peer_revenue.shared.store.retry import write_all
+from peer_revenue.shared.store.retry import retried, writes_of
 
 KIND = "peer-revenue backup"
 # Names the backup that an unfinished restore was reading, so that only the same one can finish it.
@@ -19,8 +19,8 @@ RESTORING = Key("meta", "restoring")
 
 
 def export_lines(store: Store) -> Iterator[str]:
-    if read_calendar(store).restoring:
-        raise Rejected("restoring", "A restore into this store has not finished, so it is not whole.")
+    calendar = read_calendar(store)
+    calendar.check_whole()
     before = _activity(store)
     yield json.dumps({"kind": KIND, "format": FORMAT})
     digest, items = sha256(), 0
@@ -29,7 +29,7 @@ def export_lines(store: Store) -> Iterator[str]:
         digest.update(line.encode())
         items += 1
         yield line
-    if _activity(store) != before:
+    if _activity(store) != before or (calendar.settling and not store.scans_a_snapshot):
         raise Rejected(
             "store_changed",
             "The table changed during the export, which would not add up. Export it while the stack is paused, "
@@ -39,7 +39,7 @@ def export_lines(store: Store) -> Iterator[str]:
 
 
 def _activity(store: Store) -> list[Item | None]:
-    """Every trade, settlement and sign-up changes one of these."""
+    """Every trade, settlement, sign-up and deletion changes one of these."""
     if store.scans_a_snapshot:
         return []
     return [store.get(CALENDAR), *each_item(store, STOCKS), *each_item(store, ROSTER)]
@@ -67,8 +67,11 @@ def restore_lines(store: Store, read: Callable[[], Iterable[str]]) -> int:
             elif isinstance(row, list):
                 yield Put(key, row[3], expect=None, expires=row[2])
 
-    write_all(store, puts())
-    store.write([*last, Delete(RESTORING)])
+    # Nobody else is writing, so a conflict is a new table throttling us, and the same write will do.
+    write = retried(store.write)
+    for batch in writes_of(puts()):
+        write(batch)
+    write([*last, Delete(RESTORING)])
     return items
 
 

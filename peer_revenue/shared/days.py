@@ -36,6 +36,10 @@ class Calendar(Record):
     def key(self) -> Key:
         return CALENDAR
 
+    def check_whole(self) -> None:
+        if self.restoring:
+            raise Rejected("restoring", "A restore into this store has not finished. Run it again first.")
+
     def is_ahead(self, day: date) -> bool:
         """Whether settlement has yet to reach the day."""
         return day > (self.settling or self.passed or date.min)
@@ -45,7 +49,7 @@ class Calendar(Record):
 
     def market_is_open(self, now: datetime, *, offline: bool) -> bool:
         if offline:
-            return self.settling is None
+            return not self.settling and (self.open_until is not None or not self.settled)
         return self.open_until is not None and now < self.open_until
 
     @property
@@ -79,8 +83,7 @@ def recent_seals(store: Store, limit: int) -> list[Seal]:
 
 
 def check_source(calendar: Calendar, source: Source) -> None:
-    if calendar.restoring:
-        raise Rejected("restoring", "A restore into this store has not finished. Run it again first.")
+    calendar.check_whole()
     if source == "arxiv" and calendar.population == "import":
         raise Rejected(
             "population_mismatch",

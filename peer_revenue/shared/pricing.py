@@ -8,12 +8,12 @@ from peer_revenue.shared import discovery
 from peer_revenue.shared.arxiv.schedule import announcement, next_listing_day
 from peer_revenue.shared.days import Calendar, read_calendar, seal_key
 from peer_revenue.shared.exchange.settlement import begin_night, continue_night
-from peer_revenue.shared.exchange.stocks import read_stocks
+from peer_revenue.shared.exchange.stocks import Stock, change_stocks, read_stocks
 from peer_revenue.shared.exchange.trading import Desk
 from peer_revenue.shared.exchange.vocabulary import list_launch_words, read_vocabulary
 from peer_revenue.shared.papers.publishing import publish_day
-from peer_revenue.shared.store.base import MAX_ACTIONS, Check, Store
-from peer_revenue.shared.store.retry import batched, retried
+from peer_revenue.shared.store.base import Check, Put, Store
+from peer_revenue.shared.store.retry import retried
 
 log = logging.getLogger(__name__)
 
@@ -76,13 +76,17 @@ def _reopen(desk: Desk, has_time: Callable[[], bool]) -> None:
     if not (calendar.passed and _may_reopen(calendar, desk.offline)):
         return
     until = announcement(next_listing_day(calendar.passed))
-    stocks = read_stocks(desk.store)
-    for batch in batched((stock for stock in stocks if stock.open_until != until), MAX_ACTIONS - 1):
-        for stock in batch:
-            stock.open_until = until
-        desk.store.write([calendar.unchanged(), *(stock.put() for stock in batch)])
+
+    def reopen(stock: Stock) -> list[Put]:
+        # Another pricer may have gone further since the calendar was read.
+        if stock.day != calendar.settled or (stock.open_until and stock.open_until >= until):
+            return []
+        stock.open_until = until
+        return [stock.put()]
+
+    change_stocks(desk.store, read_stocks(desk.store), reopen)
     # A word stays closed to live orders until its queue is served. Words take turns, so a long queue delays no other.
-    queues = [stock.ticker for stock in stocks if stock.queued]
+    queues = [stock.ticker for stock in read_stocks(desk.store) if stock.queued]
     while queues:
         queues = [ticker for ticker in queues if has_time() and desk.serve_queue(ticker)]
     if calendar.open_until != until and has_time():

@@ -94,6 +94,7 @@ def test_a_browser_gets_a_cookie_that_only_our_own_pages_can_write_with(site):
 def test_preferences_follow_their_owner(site):
     ada, bob = site.sign_up("ada"), site.sign_up("bob")
     site.api("PUT", "/me/preferences", {"watch": ["cs.DC", "RSNG"]}, ada)
+    assert site.api("PUT", "/me/preferences", {"watchlist": []}, ada).status == 422
     assert [site.get("/me/preferences", token)["watch"] for token in (ada, bob)] == [["cs.DC", "RSNG"], []]
 
 

@@ -1,5 +1,6 @@
 import csv
 import io
+from itertools import product
 
 from tests.support.world import PASSWORD
 
@@ -94,3 +95,17 @@ def test_an_account_deleted_while_the_market_is_closed_trades_nothing(site):
     assert site.get("/words/RSNG")["price"] == price
     site.settle(reasoning=3)
     assert site.get("/status")["market"] == "open"
+
+
+def test_a_previewed_price_passes_as_the_limit(site):
+    for side, shares in product(("buy", "short"), range(1, 30)):
+        terms = {"ticker": "RSNG", "side": side, "shares": shares}
+        limit = site.api("POST", "/quotes", terms).json["average_price"]
+        assert site.api("POST", "/quotes", terms | {"limit_price": limit}).status == 200
+
+
+def test_a_dormant_word_is_refused_in_the_preview_too(site):
+    assert site.api("POST", "/quotes", {"ticker": "PRMT", "side": "buy", "amount": 100}).refusal == (
+        409,
+        "word_dormant",
+    )

@@ -9,11 +9,12 @@ from peer_revenue.cli.stores import open_folder
 from peer_revenue.shared.backup import export_lines, restore_lines
 from peer_revenue.shared.errors import Rejected
 from peer_revenue.shared.pricing import catch_up
+from peer_revenue.shared.store.base import Conflict
 from tests.support.aws import create_table
 from tests.support.memory import MemoryStore
 from tests.support.server import call
 from tests.support.stores import Killed, Watched, contents, dying
-from tests.support.world import World, entry, few_words
+from tests.support.world import PASSWORD, World, entry, few_words
 
 
 @pytest.fixture
@@ -86,15 +87,33 @@ def test_a_restore_killed_at_any_write_is_not_priced_and_can_be_finished(game):
             break
         except Killed:
             half = contents(store)
-            catch_up(World(store).runtime.desk)
+            catch_up((early := World(store)).runtime.desk)
+            assert early.order(game.token, "short", 1).refusal == (
+                (409, "restoring") if half else (401, "invalid_token")
+            )
             assert contents(store) == half
             restore_lines(store, lambda: lines)
             assert contents(store) == contents(game.store)
     assert write_number > 3
 
 
-def test_a_table_that_changes_during_its_export_is_refused(game):
-    table = Watched(game.store, before=lambda name, _: name == "scan" and game.order(game.token, "short", 1))
+def test_a_restore_outlasts_throttling(game):
+    def throttle(name, _):
+        if name == "write" and table.calls.count("write") % 2 == 0:
+            raise Conflict
+
+    restore_lines(table := Watched(MemoryStore(), throttle), lambda: export_lines(game.store))
+    assert contents(table) == contents(game.store)
+
+
+@pytest.mark.parametrize("change", ["order", "deletion"])
+def test_a_table_that_changes_during_its_export_is_refused(game, change):
+    idle = game.sign_up("idle")
+    changes = {
+        "order": lambda: game.order(idle, "short", 1),
+        "deletion": lambda: game.api("POST", "/me/deletion", {"password": PASSWORD}, idle),
+    }
+    table = Watched(game.store, before=lambda name, _: name == "scan" and changes[change]())
     table.scans_a_snapshot = False
     with pytest.raises(Rejected, match="changed during the export"):
         list(export_lines(table))

@@ -14,6 +14,7 @@ from tests.support.memory import MemoryStore
         ("account#", "portfolio.positions.RSNG.shares", 6, "RSNG shares"),
         ("account#", "portfolio.positions.MEM.collateral", 1, "MEM collateral"),
         ("account#", "portfolio.holds", {}, "reserved cents"),
+        ("account#", "ledger_length", 3, "goes on past entry 3"),
         ("stock/RSNG", "quote.hype", "0.5", "$RSNG, quote"),
         ("stock/RSNG", "held", 0, "shares held"),
         ("history#RSNG/2025-09-02", "papers", 9, "index and price on 2025-09-02"),

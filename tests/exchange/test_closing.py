@@ -147,3 +147,28 @@ def test_an_order_that_read_the_quote_before_settlement_does_not_fill_on_it(mark
         find_account(market.store, "ada").id, Terms(ticker="RSNG", side="buy", shares=1), "key"
     )
     assert order.value > 46_000
+
+
+def test_a_word_on_which_an_order_lands_after_every_look_at_the_board_still_settles_and_reopens(market):
+    token = market.sign_up()
+    market.close()
+    record_listing(market.store, TUESDAY, listing(TUESDAY, reasoning=3), "import")
+
+    def cut_in(name, arguments):
+        if (name, arguments[0]) == ("query", "stock"):
+            market.order(token, "buy", 1)
+
+    catch_up(Desk(Watched(market.store, after=cut_in), lambda: market.now, offline=False))
+    assert market.get("/status").items() >= {"settled": str(TUESDAY), "market": "open"}.items()
+    assert {order["status"] for order in market.get("/orders", token)["orders"]} == {"filled"}
+
+
+def test_a_long_queue_is_served_many_orders_to_a_write(market):
+    tokens = [market.sign_up(f"p{number}") for number in range(20)]
+    market.close()
+    replies = [market.order(token, "buy", 1) for token in tokens * 2]
+    record_listing(market.store, TUESDAY, listing(TUESDAY, reasoning=3), "import")
+    catch_up(Desk(watched := Watched(market.store), lambda: market.now, offline=False))
+    values = [float(fate(market, *pair)["value"]) for pair in zip(tokens * 2, replies, strict=True)]
+    assert values == sorted(set(values))
+    assert watched.calls.count("write") < len(replies) / 2

@@ -11,7 +11,7 @@ WORDS = [f"W{n}" for n in range(10)]
 
 def score(portfolio, index_after):
     before, after = dict.fromkeys(WORDS, Decimal(1)), dict.fromkeys(WORDS, Decimal(index_after))
-    return float(daily_return(portfolio, before, after, portfolio.turnover))
+    return float(daily_return(portfolio, before, after, portfolio.turnover, STARTING_CASH))
 
 
 def test_the_return_is_the_gain_at_the_index_less_fees_over_capital():
@@ -43,3 +43,11 @@ def test_a_ring_that_sinks_prices_gives_no_leverage():
 
     assert with_only_the_word_cap(fed) > 1.09 * with_only_the_word_cap(alone)
     assert score(fed, "0.9") <= score(alone, "0.9")
+
+
+def test_selling_into_a_pump_does_not_thin_the_fee():
+    fed, alone = (
+        Portfolio(cash=2 * STARTING_CASH, turnover=800_000),
+        Portfolio(cash=STARTING_CASH, turnover=800_000),
+    )
+    assert score(fed, 1) == score(alone, 1) == -0.004

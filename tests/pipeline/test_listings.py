@@ -151,3 +151,22 @@ def test_a_new_typesetter_changes_old_papers_and_no_price(world, monkeypatch):
     world.price()
     assert world.get(f"/papers/{ID}")["abstract_html"] == "Finer."
     assert (world.get("/words/RSNG"), counts(world)) == before
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_replacement_that_is_stored_before_the_first_day_settles_does_not_vote(world, order):
+    days = {
+        MONDAY: entry(id=ID),
+        TUESDAY: entry(TUESDAY, id=ID, type="replace", abstract="Now on reasoning."),
+    }
+    expect_days(world.store, days, "import")
+    for day, one in list(days.items())[::order]:
+        record_listing(world.store, day, [one], "import")
+    world.price()
+    assert counts(world) == [(0, 1), (0, 0)]
+
+
+def test_a_new_paper_that_another_file_calls_a_cross_list_stays_new(world):
+    arrive(world, MONDAY, [entry(id=ID, categories=["cs.DC", "cs.OS"])])
+    arrive(world, MONDAY, [entry(id=ID, type="cross", categories=["cs.DC", "cs.OS"])])
+    assert [paper["cross_listed"] for paper in world.get("/papers")["papers"]] == [False]

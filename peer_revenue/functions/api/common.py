@@ -17,6 +17,7 @@ from peer_revenue.shared.market.money import four_places
 from peer_revenue.shared.model import Model
 
 MAX_BODY_BYTES = 65_536
+ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
 Json = Response[str]
 Limit = Annotated[int, Query(ge=1, le=100)]
 Cursor = Annotated[str | None, Query(max_length=200, description="The `next` of the previous page.")]
@@ -54,7 +55,7 @@ def reply(body: BaseModel | None, status: int = 200, headers: dict[str, str] | N
 
 
 def public(body: BaseModel) -> Json:
-    return reply(body, headers=CACHE_BRIEFLY | {"Access-Control-Allow-Origin": "*"})
+    return reply(body, headers=CACHE_BRIEFLY | ANY_ORIGIN)
 
 
 def _problem(error: Exception) -> Json:
@@ -63,7 +64,7 @@ def _problem(error: Exception) -> Json:
     if status == 401:
         headers["WWW-Authenticate"] = "Bearer"
     problem = Problem(title=HTTPStatus(status).phrase, status=status, code=refusal.code, detail=str(refusal))
-    return Response(status, "application/problem+json", problem.model_dump_json(), headers)
+    return Response(status, "application/problem+json", problem.model_dump_json(), headers | ANY_ORIGIN)
 
 
 def _parse_body(body: str | bytes) -> Any:

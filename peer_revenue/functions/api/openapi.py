@@ -5,7 +5,7 @@ from functools import cache
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.api_gateway import Router
 
-from peer_revenue.functions.api.common import Json, api_app
+from peer_revenue.functions.api.common import ANY_ORIGIN, Json, api_app
 from peer_revenue.functions.web import CACHE_BRIEFLY
 
 router = Router()
@@ -25,4 +25,4 @@ def document() -> str:
 
 @router.get("/openapi.json", summary="This document", responses={200: {"description": "OpenAPI 3.1"}})
 def openapi() -> Json:
-    return Response(200, "application/json", document(), dict(CACHE_BRIEFLY))
+    return Response(200, "application/json", document(), CACHE_BRIEFLY | ANY_ORIGIN)

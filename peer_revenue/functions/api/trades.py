@@ -15,7 +15,7 @@ from peer_revenue.shared.exchange.orders import ORDER_ID, Order, OrderStatus, fi
 from peer_revenue.shared.exchange.stocks import find_stock, parse_ticker
 from peer_revenue.shared.market.money import credits, four_places
 from peer_revenue.shared.market.portfolio import Side
-from peer_revenue.shared.market.trade import MAX_SHARES, Terms, check_limit, price
+from peer_revenue.shared.market.trade import MAX_SHARES, Terms, average_price, check_limit, check_word, price
 from peer_revenue.shared.model import Model
 
 router = Router()
@@ -105,7 +105,7 @@ def _view(order: Order) -> OrderView:
         fee=_money(order.fee),
         average_price=None
         if order.value is None
-        else price_text(Decimal(order.value) / (100 * order.shares)),
+        else price_text(average_price(order.terms.side, order.value, order.shares)),
     )
 
 
@@ -121,6 +121,7 @@ def preview_order(body: OrderRequest) -> Json:
     runtime = current()
     stock = find_stock(runtime.store, body.ticker)
     trade = price(body.terms, stock.quote)
+    check_word(body.terms, stock.quote, halted=stock.halted)
     check_limit(trade)
     preview = Preview(
         ticker=stock.ticker,

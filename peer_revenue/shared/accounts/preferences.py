@@ -12,7 +12,7 @@ MAX_WATCHED = 20
 Phrase = Annotated[str, Field(min_length=1, max_length=80)]
 
 
-class Preferences(Model):
+class Preferences(Model, extra="forbid"):
     watch: Annotated[list[Phrase], Field(max_length=MAX_WATCHED)] = []
     keywords: Annotated[list[Phrase], Field(max_length=100)] = []
     authors: Annotated[list[Phrase], Field(max_length=100)] = []

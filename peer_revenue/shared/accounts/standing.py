@@ -2,14 +2,14 @@
 
 from datetime import datetime
 
-from peer_revenue.shared.accounts.account import find_account, handle_key, personal_key, read_account
+from peer_revenue.shared.accounts.account import ROSTER, find_account, handle_key, personal_key, read_account
 from peer_revenue.shared.accounts.tokens import drop_api_keys
 from peer_revenue.shared.errors import Forbidden
 from peer_revenue.shared.exchange.leaderboard import strike_off
 from peer_revenue.shared.exchange.ledger import post
 from peer_revenue.shared.exchange.trading import Desk
 from peer_revenue.shared.market.portfolio import Movement
-from peer_revenue.shared.store.base import Delete, Store
+from peer_revenue.shared.store.base import Delete, Key, Put, Store
 from peer_revenue.shared.store.record import each_item
 from peer_revenue.shared.store.retry import retried, write_all
 
@@ -54,4 +54,6 @@ def _erase(store: Store, account_id: str, now: datetime) -> None:
     entry = post(account, Movement(kind="leave", cash=-cash, house=cash), now)
     account.state, account.handle, account.password_hash, account.recovery_digest = "deleted", "", "", ""
     dropped = drop_api_keys(account)
-    store.write([account.put(), entry, Delete(handle), strike_off(store, account_id), *dropped])
+    # The roster is where an export under way looks for changes.
+    left = Put(Key(ROSTER, account_id), '{"deleted":true}', expect=None)
+    store.write([account.put(), entry, left, Delete(handle), strike_off(store, account_id), *dropped])

@@ -10,7 +10,8 @@ from datetime import date
 from typing import NamedTuple
 
 from peer_revenue.shared.accounts.account import ROSTER, Account, account_key
-from peer_revenue.shared.exchange.ledger import LedgerEntry, read_ledger
+from peer_revenue.shared.days import read_calendar
+from peer_revenue.shared.exchange.ledger import LedgerEntry, entry_key, read_ledger
 from peer_revenue.shared.exchange.stocks import Point, Stock, history_partition, read_stocks
 from peer_revenue.shared.market.portfolio import STARTING_CASH
 from peer_revenue.shared.market.quote import Quote
@@ -43,6 +44,7 @@ class Report:
 
 
 def run_audit(store: Store) -> Report:
+    read_calendar(store).check_whole()
     report = Report()
     stocks = read_stocks(store)
     moves: dict[str, list[WordMove]] = defaultdict(list)
@@ -82,10 +84,18 @@ def _audit_account(store: Store, account: Account, moves: dict[str, list[WordMov
             )
             moves[moved.ticker].append(move)
     report.compare(f"{name}, number of entries", account.ledger_length, length)
+    if _has_stray_entry(store, account):
+        report.differences.append(f"{name}: the ledger goes on past entry {account.ledger_length}.")
     stored = _balances(account)
     for balance in sorted({*stored, *replayed}):
         report.compare(f"{name}, {balance}", stored[balance], replayed[balance])
     report.accounts += 1
+
+
+def _has_stray_entry(store: Store, account: Account) -> bool:
+    """A later entry is a trade made since the account was read, unless the account has not moved."""
+    following = store.get(entry_key(account.id, account.ledger_length + 1))
+    return following is not None and Account.get(store, account.key) == account
 
 
 def _audit_entry(name: str, number: int, entry: LedgerEntry, report: Report) -> None:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from peer_revenue.shared.accounts.account import Account, personal_key
 from peer_revenue.shared.exchange.leaderboard import Standing, Tables
 from peer_revenue.shared.exchange.stocks import Stock
-from peer_revenue.shared.market.foresight import RANKED_AFTER, daily_return
+from peer_revenue.shared.market.foresight import RANKED_AFTER, capital_of, daily_return
 from peer_revenue.shared.market.portfolio import STARTING_CASH
 from peer_revenue.shared.store.base import Key, Store
 from peer_revenue.shared.store.record import Record
@@ -26,6 +26,7 @@ class Mark(Record):
     # Counted from the account's first trade.
     settlements: int = 0
     turnover: int = 0
+    capital: int = STARTING_CASH
 
     @property
     def key(self) -> Key:
@@ -50,7 +51,8 @@ class Valuer:
         portfolio = account.portfolio
         last = last or Mark(account_id=account.id, day=self._day)
         same_month = last.day.replace(day=1) == self._day.replace(day=1)
-        factor = 1 + daily_return(portfolio, self._before, self._after, portfolio.turnover - last.turnover)
+        traded = portfolio.turnover - last.turnover
+        factor = 1 + daily_return(portfolio, self._before, self._after, traded, last.capital)
         return Mark(
             account_id=account.id,
             day=self._day,
@@ -60,6 +62,7 @@ class Valuer:
             month_growth=((last.month_growth if same_month else 1) * factor).quantize(GROWTH_PLACES),
             settlements=last.settlements + bool(portfolio.turnover),
             turnover=portfolio.turnover,
+            capital=round(capital_of(portfolio, self._after)),
         )
 
 

@@ -65,6 +65,10 @@ class Waiting(Record):
     def key(self) -> Key:
         return queue_key(self.ticker, self.arrival)
 
+    @property
+    def order_key(self) -> Key:
+        return order_key(self.account_id, self.order_id)
+
 
 def order_key(account_id: str, order_id: str) -> Key:
     return personal_key(account_id, f"order#{order_id}")

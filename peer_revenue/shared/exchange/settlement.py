@@ -10,13 +10,13 @@ from peer_revenue.shared.days import Calendar, read_calendar
 from peer_revenue.shared.exchange.leaderboard import Tables, read_leaderboard
 from peer_revenue.shared.exchange.ledger import post
 from peer_revenue.shared.exchange.marks import Mark, Valuer, enter_marks, mark_key
-from peer_revenue.shared.exchange.stocks import find_stock, read_stocks
+from peer_revenue.shared.exchange.stocks import Stock, change_stocks, find_stock, read_stocks
 from peer_revenue.shared.exchange.vocabulary import read_vocabulary
 from peer_revenue.shared.market.portfolio import forfeit
 from peer_revenue.shared.papers.publishing import publish_day
-from peer_revenue.shared.store.base import MAX_ACTIONS, Conflict, Key, Store
+from peer_revenue.shared.store.base import MAX_ACTIONS, Conflict, Key, Put, Store
 from peer_revenue.shared.store.record import Record
-from peer_revenue.shared.store.retry import batched
+from peer_revenue.shared.store.retry import retried
 
 ACCOUNTS_A_STEP = MAX_ACTIONS - 1
 
@@ -35,6 +35,15 @@ class Night(Record):
     @property
     def key(self) -> Key:
         return _night_key(self.day)
+
+    def is_behind(self, stock: Stock) -> bool:
+        return (stock.day or date.min) < self.day
+
+    def settle(self, stock: Stock) -> list[Put]:
+        if not self.is_behind(stock):
+            return []
+        point = stock.settle(self.day, self.using.get(stock.ticker, 0), self.total)
+        return [stock.put(), point.put()]
 
 
 def _night_key(day: date | None) -> Key:
@@ -59,12 +68,8 @@ def continue_night(store: Store, calendar: Calendar, now: datetime) -> None:
     if not night:
         raise Conflict(calendar.key)
     stocks = read_stocks(store)
-    if behind := [stock for stock in stocks if (stock.day or date.min) < night.day]:
-        for batch in batched(behind, MAX_ACTIONS // 2):
-            points = [
-                stock.settle(night.day, night.using.get(stock.ticker, 0), night.total) for stock in batch
-            ]
-            store.write([record.put() for record in (*batch, *points)])
+    if any(map(night.is_behind, stocks)):
+        change_stocks(store, stocks, night.settle)
     elif night.failed:
         _end_failed_shorts(store, night, now)
     elif night.next_account is not None:
@@ -96,12 +101,17 @@ def _mark_accounts(store: Store, night: Night, previous: date | None, valuer: Va
 
 def _end_failed_shorts(store: Store, night: Night, now: datetime) -> None:
     for account_id, ticker in night.failed:
-        account, stock = Account.get(store, account_key(account_id)), find_stock(store, ticker)
-        if account and (position := account.portfolio.position(ticker)).has_failed(stock.quote):
-            entry = post(account, forfeit(ticker, position), now, stock)
-            store.write([night.unchanged(), account.put(), stock.put(), entry])
+        _end_short(store, account_id, ticker, night.day, now)
     night.failed = []
     store.write([night.put()])
+
+
+@retried
+def _end_short(store: Store, account_id: str, ticker: str, day: date, now: datetime) -> None:
+    account, stock = Account.get(store, account_key(account_id)), find_stock(store, ticker)
+    if account and stock.day == day and (short := account.portfolio.position(ticker)).has_failed(stock.quote):
+        entry = post(account, forfeit(ticker, short), now, stock)
+        store.write([account.put(), stock.put(), entry])
 
 
 def _finish(store: Store, calendar: Calendar, night: Night) -> None:

@@ -1,14 +1,16 @@
 """A stock is a listed word with its quote. It is one item, so a trade commits on one version of both."""
 
 import re
+from collections.abc import Callable, Iterable
 from datetime import date, datetime
 from decimal import Decimal
 
 from peer_revenue.shared.errors import NotFound
 from peer_revenue.shared.market.money import four_places
 from peer_revenue.shared.market.quote import Quote
-from peer_revenue.shared.store.base import Key, Store
+from peer_revenue.shared.store.base import MAX_ACTIONS, Conflict, Key, Put, Store
 from peer_revenue.shared.store.record import Record
+from peer_revenue.shared.store.retry import batched, retried
 from peer_revenue.shared.words.launch import launch_words
 from peer_revenue.shared.words.word import Word
 
@@ -118,6 +120,24 @@ def find_stock(store: Store, text: str) -> Stock:
 
 def _unstored(store: Store) -> list[Stock]:
     return [] if store.query(STOCKS, limit=1) else launch_stocks()
+
+
+def change_stocks(store: Store, stocks: Iterable[Stock], change: Callable[[Stock], list[Put]]) -> None:
+    """Writes what `change` makes of each stock: two items at most, and none if it is already done."""
+
+    @retried
+    def change_alone(ticker: str) -> None:
+        if puts := change(find_stock(store, ticker)):
+            store.write(puts)
+
+    for batch in batched(stocks, MAX_ACTIONS // 2):
+        try:
+            if puts := [put for stock in batch for put in change(stock)]:
+                store.write(puts)
+        except Conflict:
+            # An order on any one word fails the batch, so steady trading would fail it every time.
+            for stock in batch:
+                change_alone(stock.ticker)
 
 
 def recent_history(store: Store, ticker: str, limit: int) -> list[Point]:

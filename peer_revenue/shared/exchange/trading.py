@@ -9,14 +9,16 @@ from peer_revenue.shared.accounts.throttle import ORDERS
 from peer_revenue.shared.clock import Clock
 from peer_revenue.shared.errors import Forbidden, Invalid, Refusal, Rejected
 from peer_revenue.shared.exchange.ledger import post
-from peer_revenue.shared.exchange.orders import Order, Placed, Waiting, find_order, order_key, queue_key
+from peer_revenue.shared.exchange.orders import Order, Placed, Waiting, find_order, queue_key
 from peer_revenue.shared.exchange.stocks import Stock, find_stock
 from peer_revenue.shared.market.portfolio import forfeit
 from peer_revenue.shared.market.trade import Terms, Trade, check_limit, hold_for, movement, price
-from peer_revenue.shared.store.base import Action, Conflict, Delete, Put, Store
+from peer_revenue.shared.store.base import MAX_ACTIONS, Action, Conflict, Delete, Put, Store
 from peer_revenue.shared.store.retry import retried
 
 MAX_QUEUED = 50
+# Each takes five actions. Serving many to a write lets a queue shrink faster than new orders can join it.
+SERVED_AT_ONCE = (MAX_ACTIONS - 1) // 5
 
 
 @dataclass(frozen=True)
@@ -73,26 +75,25 @@ class Desk:
 
     @retried
     def serve_queue(self, ticker: str) -> bool:
-        """Fills or ends the word's longest-waiting order. Returns False when none can be served."""
-        stock = find_stock(self.store, ticker)
-        first = self.store.query(queue_key(ticker, 0).pk, limit=1)
-        if not first:
+        """Fills or ends the word's longest-waiting orders. Returns False when none can be served."""
+        line = list(map(Waiting.of, self.store.query(queue_key(ticker, 0).pk, limit=SERVED_AT_ONCE)))
+        orders = Order.get_many(self.store, [waiting.order_key for waiting in line])
+        accounts = Account.get_many(self.store, [account_key(waiting.account_id) for waiting in line])
+        # Read last, since every new arrival changes it.
+        stock, now = find_stock(self.store, ticker), self.clock()
+        if not (line and stock.is_current(now, offline=self.offline)):
             return False
-        waiting = Waiting.of(first[0])
-        account = Account.get(self.store, account_key(waiting.account_id))
-        order = Order.get(self.store, order_key(waiting.account_id, waiting.order_id))
-        if not (account and order):
-            raise Conflict(waiting.key)
-        now = self.clock()
-        if not stock.is_current(now, offline=self.offline):
-            return False
-        actions = _dequeue(account, stock, order, now)
-        try:
-            _check_active(account)
-            actions.append(_fill(account, stock, order, now))
-        except Refusal as refusal:
-            order.status, order.reason, order.detail = "rejected", refusal.code, str(refusal)
-        self.store.write([stock.put(), account.put(), order.put(), *actions])
+        if len(orders) < len(line):
+            # An account was deleted between our reads.
+            raise Conflict(stock.key)
+        actions = [
+            action
+            for waiting in line
+            for action in _serve(
+                accounts[account_key(waiting.account_id)], stock, orders[waiting.order_key], now
+            )
+        ]
+        self.store.write([stock.put(), *(account.put() for account in accounts.values()), *actions])
         return True
 
     @retried
@@ -152,6 +153,16 @@ def _enqueue(account: Account, stock: Stock, order: Order, now: datetime) -> lis
     order.shares, order.arrival = trade.shares, stock.arrivals
     waiting = Waiting(ticker=stock.ticker, arrival=stock.arrivals, account_id=account.id, order_id=order.id)
     return [post(account, account.portfolio.reserve(order.id, hold), now, order_id=order.id), waiting.put()]
+
+
+def _serve(account: Account, stock: Stock, order: Order, now: datetime) -> list[Action]:
+    actions = _dequeue(account, stock, order, now)
+    try:
+        _check_active(account)
+        actions.append(_fill(account, stock, order, now))
+    except Refusal as refusal:
+        order.status, order.reason, order.detail = "rejected", refusal.code, str(refusal)
+    return [order.put(), *actions]
 
 
 def _dequeue(account: Account, stock: Stock, order: Order, now: datetime) -> list[Action]:

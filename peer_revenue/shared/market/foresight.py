@@ -10,22 +10,38 @@ WORD_CAP = Decimal("0.2")
 RANKED_AFTER = 10
 
 
+def _stakes(portfolio: Portfolio, indexes: Mapping[str, Decimal]) -> dict[str, Decimal]:
+    return {
+        ticker: 100 * position.shares * indexes[ticker] for ticker, position in portfolio.positions.items()
+    }
+
+
+def capital_of(portfolio: Portfolio, indexes: Mapping[str, Decimal]) -> Decimal:
+    collateral = sum(position.collateral for position in portfolio.positions.values())
+    return (
+        portfolio.cash
+        + portfolio.reserved
+        + collateral
+        + sum(_stakes(portfolio, indexes).values(), Decimal(0))
+    )
+
+
 def daily_return(
-    portfolio: Portfolio, before: Mapping[str, Decimal], after: Mapping[str, Decimal], turnover: int
+    portfolio: Portfolio,
+    before: Mapping[str, Decimal],
+    after: Mapping[str, Decimal],
+    turnover: int,
+    last_capital: int,
 ) -> Decimal:
     """The return over one settlement, on the holdings at the close. `turnover` is what was traded since the last.
 
-    It depends only on how capital is spread over words, and any spread that counts is one that a lone
-    player can have. So a ring has nothing to give: not cheaper fees, which are taken at the index, and
-    not leverage (shorts sold into a sunk price), since all words together count for at most the capital.
+    The gain depends only on how capital is spread over words. All words together count for at most the
+    capital, so shorts sold into a price that a ring has sunk give no leverage.
     """
-    stakes = {
-        ticker: 100 * position.shares * before[ticker] for ticker, position in portfolio.positions.items()
-    }
-    collateral = sum(position.collateral for position in portfolio.positions.values())
-    capital = portfolio.cash + portfolio.reserved + collateral + sum(stakes.values(), Decimal(0))
+    capital = capital_of(portfolio, before)
     if capital <= 0:
         return Decimal(0)
+    stakes = _stakes(portfolio, before)
     weights = {
         ticker: max(-WORD_CAP, min(WORD_CAP, stake / capital)) for ticker, stake in stakes.items() if stake
     }
@@ -33,4 +49,6 @@ def daily_return(
     gain = sum(
         (weight * (after[ticker] / before[ticker] - 1) for ticker, weight in weights.items()), Decimal(0)
     )
-    return max(Decimal(-1), gain / leverage - FEE * turnover / capital)
+    # Selling into a pump swells the capital, which must not thin that sale's fee.
+    paid_from = min(capital, Decimal(last_capital)) if last_capital > 0 else capital
+    return max(Decimal(-1), gain / leverage - FEE * turnover / paid_from)

@@ -2,10 +2,10 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
 from peer_revenue.shared.errors import Rejected
-from peer_revenue.shared.market.money import credits, four_places
+from peer_revenue.shared.market.money import PRICE_PLACES, credits
 from peer_revenue.shared.market.portfolio import Hold, Movement, Portfolio, Side
 from peer_revenue.shared.market.quote import DORMANT_BELOW, Quote
 from peer_revenue.shared.model import Model
@@ -37,7 +37,7 @@ class Trade:
 
     @property
     def average_price(self) -> Decimal:
-        return four_places(Decimal(self.value) / (100 * self.shares))
+        return average_price(self.terms.side, self.value, self.shares)
 
     @property
     def size(self) -> int:
@@ -56,6 +56,12 @@ def price(terms: Terms, quote: Quote) -> Trade:
             "insufficient_cash", f"{shares:,} shares of ${terms.ticker} cost more than anyone has."
         )
     return _trade(terms, quote, shares)
+
+
+def average_price(side: Side, value: int, shares: int) -> Decimal:
+    """Rounded against the player, so that it passes as the same order's limit."""
+    rounding = ROUND_CEILING if _direction(side) > 0 else ROUND_FLOOR
+    return (Decimal(value) / (100 * shares)).quantize(PRICE_PLACES, rounding)
 
 
 def _direction(side: Side) -> int:
@@ -89,8 +95,9 @@ def movement(trade: Trade, portfolio: Portfolio, quote: Quote, *, halted: bool) 
     """What the trade does to the portfolio, or `Rejected` if the rules forbid it."""
     side, ticker = trade.terms.side, trade.terms.ticker
     position = portfolio.position(ticker)
+    check_word(trade.terms, quote, halted=halted)
     if side in OPENING_SIDES:
-        _check_opening(trade, position.shares, quote, halted)
+        _check_opening(trade, position.shares)
     else:
         _check_closing(trade, portfolio)
     house = _direction(side) * trade.value
@@ -111,15 +118,20 @@ def movement(trade: Trade, portfolio: Portfolio, quote: Quote, *, halted: bool) 
     )
 
 
-def _check_opening(trade: Trade, held: int, quote: Quote, halted: bool) -> None:
-    ticker = trade.terms.ticker
+def check_word(terms: Terms, quote: Quote, *, halted: bool) -> None:
+    if terms.side not in OPENING_SIDES:
+        return
     if halted:
-        raise Rejected("word_halted", f"${ticker} is halted: positions can be closed, but not opened.")
+        raise Rejected("word_halted", f"${terms.ticker} is halted: positions can be closed, but not opened.")
     if quote.dormant:
         raise Rejected(
             "word_dormant",
-            f"${ticker} is dormant (its index is under {DORMANT_BELOW}): no position can be opened.",
+            f"${terms.ticker} is dormant (its index is under {DORMANT_BELOW}): no position can be opened.",
         )
+
+
+def _check_opening(trade: Trade, held: int) -> None:
+    ticker = trade.terms.ticker
     if held * _direction(trade.terms.side) < 0:
         first = "Sell your shares of" if held > 0 else "Cover your short in"
         raise Rejected("opposite_position", f"{first} ${ticker} first: nobody is long and short in one word.")

@@ -83,7 +83,7 @@ def _place(lists: ListEdits, entry: Entry, paper: Paper) -> None:
     day = entry.announced
     if entry.type == "new" and paper.announced == day:
         primary, categories = entry.categories[0], entry.categories
-    elif entry.type == "cross":
+    elif entry.type == "cross" and (paper.announced_as, paper.announced) != ("new", day):
         primary, categories = None, paper.crossed[day]
     else:
         return

@@ -10,6 +10,9 @@ from peer_revenue.shared.model import Model
 from peer_revenue.shared.store.base import Key, Store
 from peer_revenue.shared.store.record import Record
 
+# Five times arXiv's limit. Keeping a longer one beside its replacement could overflow the item.
+LONGEST_ABSTRACT = 10_000
+
 
 class Rendering(Model):
     typesetter: int
@@ -34,6 +37,8 @@ class Paper(Record):
     counted_on: date | None = None
     title: str
     abstract: str
+    # The abstract that it votes with, where a later listing has changed that.
+    first_abstract: str | None = None
     authors: list[str]
     categories: list[str]
     comments: str | None = None
@@ -101,6 +106,9 @@ def apply_entry(known: Paper | None, entry: Entry, *, counts: bool) -> Paper:
     paper.version = max(paper.version or 0, entry.version or 0) or None
     if day >= paper.updated:
         _take_text(paper, entry)
+    if paper.counted_on:
+        voted = entry.abstract if entry.type == "new" or not known else known.first_abstract or known.abstract
+        paper.first_abstract = voted if voted != paper.abstract and len(voted) <= LONGEST_ABSTRACT else None
     return paper
 
 

@@ -48,7 +48,10 @@ def publish_papers(
             _place(lists, paper)
             if day and paper.counted_on == day:
                 published.total += 1
-                published.using.update(paper.words.keys())
+                first = paper.first_abstract
+                published.using.update(
+                    (typeset.typeset(first, vocabulary.find).counts if first else paper.words).keys()
+                )
     lists.save(store)
     return published
 

@@ -43,16 +43,22 @@ def batched(values: Iterable[T], size: int) -> Iterator[list[T]]:
         yield batch
 
 
-def write_all(store: Store, actions: Iterable[Action]) -> None:
-    """Writes any number of actions in order, in as few writes as fit. Only each write is atomic."""
+def writes_of(actions: Iterable[Action]) -> Iterator[list[Action]]:
+    """Any number of actions, in order, in as few writes as fit."""
     batch: list[Action] = []
     used = 0
     for action in actions:
         size = size_of(action)
         if len(batch) == MAX_ACTIONS or used + size > MAX_WRITE_BYTES:
-            store.write(batch)
+            yield batch
             batch, used = [], 0
         batch.append(action)
         used += size
     if batch:
+        yield batch
+
+
+def write_all(store: Store, actions: Iterable[Action]) -> None:
+    """Only each write is atomic."""
+    for batch in writes_of(actions):
         store.write(batch)
