@@ -227,7 +227,7 @@ def test_trends_fields_and_new_listings_are_shown(site):
     cause = Cause(id="2508.00001", title="Less <b>", announced=site.day)
     facts = {"recent": now, "before": before, "groups": 9, "causes": [cause], "opening_index": 3}
     keep(site, NewListing(day=site.day, ticker="MEM", name="memory", by_hand=False, **facts))
-    assert "Rising and falling in this category memory 50 to 300" in main_text(site, "/papers/cs.DC")
+    assert "Rising and falling in this category memory ↑ 50 to 300" in main_text(site, "/papers/cs.DC")
     assert "Robotics 30 30.0%" in main_text(site, "/words/MEM")
     assert "300.0 in 1,000, against 50.0 before. It opened at 3.00. Less <b>" in main_text(
         site, "/new-listings"

@@ -22,6 +22,10 @@ def figure(value: Number | None, places: int = 2) -> str:
     return "–" if value is None else f"{value:,.{places}f}".replace("-", "−")
 
 
+def rate(per_thousand: float) -> str:
+    return figure(per_thousand, 1 if per_thousand < 10 else 0)
+
+
 def signed(value: Number, places: int = 2) -> str:
     return ("+" if round(value, places) > 0 else "") + figure(round(value, places) or 0, places)
 
@@ -59,6 +63,7 @@ FILTERS: list[Callable[..., str]] = [
     figure,
     full_date,
     percent,
+    rate,
     signed,
     weekday,
 ]

@@ -39,7 +39,7 @@ def word_page(ticker: str) -> Page:
         "word.html",
         row=Row.of(stock),
         field=FIELDS[stock.word.field],
-        lines=points and [_line("Price", points, "price"), _line("Index", points, "index") | {"band": True}],
+        lines=points and [_line("Index", points, "index") | {"band": True}, _line("Price", points, "price")],
         moves={new.day: (new, change([old.index, new.index])) for old, new in pairwise(points)},
         listing=read_listing(store, Scope(stocks=[stock])),
         used_in=read_fields(store, stock.ticker),
