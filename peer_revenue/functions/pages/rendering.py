@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.api_gateway import Router
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, ModuleLoader, StrictUndefined
 
 from peer_revenue.functions.pages import formats
 from peer_revenue.functions.pages.assets import static_url
@@ -25,6 +25,9 @@ GUARDS = {
     "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "same-origin",
 }
+TEMPLATES = Path(__file__).with_name("templates")
+# Only a Lambda's bundle has this folder. Compiling the templates would be an eighth of its cold start.
+COMPILED = TEMPLATES / "compiled"
 STATE_KEYS = [CALENDAR, PROGRESS]
 _any_route = Router()
 
@@ -40,14 +43,12 @@ def link(path: str, **parameters: object) -> str:
 
 
 templates = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    loader=ModuleLoader(COMPILED) if COMPILED.is_dir() else FileSystemLoader(TEMPLATES),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
-    # Compiling is part of a cold start, and these templates have no constants to fold.
-    optimized=False,
 )
 templates.filters.update({function.__name__: function for function in formats.FILTERS})
 templates.globals.update(static=static_url, link=link, parameter=parameter)
