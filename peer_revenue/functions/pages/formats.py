@@ -55,6 +55,10 @@ def category_name(category: str) -> str:
     return known.short_name if known else ARCHIVES.get(category, category)
 
 
+def menu_name(category: str) -> str:
+    return f"All of {ARCHIVES[category]}" if category in ARCHIVES else category_name(category)
+
+
 FILTERS: list[Callable[..., str]] = [
     byline,
     category_name,
@@ -62,6 +66,7 @@ FILTERS: list[Callable[..., str]] = [
     direction,
     figure,
     full_date,
+    menu_name,
     percent,
     rate,
     signed,

@@ -20,7 +20,7 @@ function options(chart, lines, readOut) {
   const grid = { width: 1, stroke: () => colour(chart, "--rule") };
   return {
     ...sizeOf(chart),
-    padding: [12, 16, 0, 0],
+    padding: [12, 24, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false } },
     tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "UTC"),

@@ -24,6 +24,8 @@ async function check() {
 
 if (time) {
   show();
+  // A cached page may be from just before the close.
+  if (time.dateTime) check();
   setInterval(check, 60_000);
   document.addEventListener("visibilitychange", check);
 }

@@ -14,12 +14,12 @@ const heading = (...content) => make("th", { scope: "row" }, ...content);
 let olderOrders;
 
 function showTotals(me, history) {
-  const locked = me.positions.reduce((sum, position) => sum + Number(position.value), 0);
+  const invested = me.positions.reduce((sum, position) => sum + Number(position.value), 0);
   const totals = [
     ["Worth", figure(me.worth)],
     ["Profit", gain(me.worth - STARTING_CASH)],
     ["Free cash", figure(me.cash)],
-    ["In positions", figure(locked)],
+    ["In positions", figure(invested)],
     me.reserved > 0 && ["Held for orders", figure(me.reserved)],
     history.length && ["Foresight", gain(100 * history.at(-1).foresight, 1, "%")],
   ];
@@ -57,7 +57,10 @@ function addOrders({ orders, next }) {
 
 async function show() {
   one("#handle").textContent = handle();
-  if (!handle()) return void (one("#holdings").hidden = true);
+  if (!handle()) {
+    one("#holdings").hidden = true;
+    return;
+  }
   try {
     const [me, { history }, orders] = await Promise.all(["/me", "/me/history", "/orders"].map((path) => api("GET", path)));
     one("#loading").hidden = true;

@@ -98,6 +98,7 @@ export async function openTicket(word) {
   }
 }
 
+dialog.addEventListener("cancel", (event) => parts.form.ariaBusy && event.preventDefault());
 dialog.addEventListener("close", () => anchor.classList.remove("trading"));
 dialog.addEventListener("mousedown", ({ clientX: x, clientY: y, target, detail }) => {
   const { left, right, top, bottom } = dialog.getBoundingClientRect();
