@@ -144,7 +144,7 @@ def test_an_author_cannot_push_the_page_apart():
 
 
 def test_a_long_formula_can_break_after_its_relations_and_signs():
-    (formula,) = formulas("$f(a+b)=a_1^2+a_2^2+a_3^2$")
+    (formula,) = formulas("$(a+b)^2=a_1^2+a_2^2+a_3^2$")
     assert [shape(row)[-1] for row in formula] == ["=", "+", "+", ")"]
 
 

@@ -7,6 +7,7 @@ EDGE = "\0"
 _WORD_BEFORE = re.compile(r"(?<![^ >/–—-])[^ >/–—-]{1,12}$")
 _WORD_AFTER = re.compile(r"[^ </–—-]{0,12}(?:[/–—-](?=[\w ])|(?![^ <]))")
 _OPERATOR = re.compile(r"<mo(?: [^>]*)?>([^<]*)</mo>")
+_CLOSER = re.compile(r"(?:<msu[a-z]+>)?<mo[^>]*>[)\]⟩]<")
 _BREAKS_AFTER = frozenset("=≔<>≤≥⩽⩾≪≫≲≳≈≃≅∼≡≠∝→↦⟶⇒⟹⟺⊂⊆+−±×⊕⊗,;") | {"&lt;", "&gt;"}
 
 
@@ -17,7 +18,7 @@ def runs(items: list[str]) -> list[str]:
     for item in items:
         joined[-1] += item
         operator = match[1] if (match := _OPERATOR.fullmatch(item)) else ""
-        brackets += (operator in ("(", "[", "⟨")) - (operator in (")", "]", "⟩"))
+        brackets += (operator in ("(", "[", "⟨")) - bool(_CLOSER.match(item))
         is_wide_space = item.startswith(('<mspace width="1em"', '<mspace width="2em"'))
         is_break = is_wide_space or (operator in _BREAKS_AFTER and 'rspace="0"' not in item)
         if is_break and joined[-1] != item and (brackets <= 0 or joined[-1].count("<m") > 30):
