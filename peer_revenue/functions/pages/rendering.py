@@ -27,7 +27,7 @@ GUARDS = {
 }
 TEMPLATES = Path(__file__).with_name("templates")
 # Only a Lambda's bundle has this folder. Compiling the templates would be an eighth of its cold start.
-COMPILED = TEMPLATES / "compiled"
+COMPILED = Path(__file__).with_name("compiled")
 STATE_KEYS = [CALENDAR, PROGRESS]
 _any_route = Router()
 
