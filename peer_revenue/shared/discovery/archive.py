@@ -1,6 +1,6 @@
 """What discovery keeps of the last 120 listings: their terms, an index of their abstracts, and word counts.
 
-A listing is kept in parts of up to 500 papers. Each part comes and goes in one write with the catalogue.
+A listing is kept in parts of up to 512 papers. Each part comes and goes in one write with the catalogue.
 """
 
 import re
@@ -27,7 +27,7 @@ IDS, TERMS, TALLIES = "discovery#ids", "discovery#terms", "discovery#tallies"
 POSTINGS = [f"discovery#postings#{shard}" for shard in range(postings.SHARDS)]
 SEPARATOR = "|"
 
-PAPERS_A_PART = 500
+PAPERS_A_PART = postings.MAX_PAPERS
 # These keep a part within one write. arXiv allows an abstract 1,920 characters, and real terms fill 130 KB.
 LONGEST_TEXT = 3000
 MAX_TERM_BYTES = 390_000

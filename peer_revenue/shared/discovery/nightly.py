@@ -5,7 +5,7 @@ from datetime import date
 from peer_revenue.shared.days import read_calendar
 from peer_revenue.shared.discovery.listing import LISTINGS_TO_CHECK, fill_in, list_word
 from peer_revenue.shared.discovery.new_listings import read_new_listings
-from peer_revenue.shared.discovery.scouting import SHORTLIST, Shortlist, scout
+from peer_revenue.shared.discovery.scouting import SEARCH_EVERY, SHORTLIST, Shortlist, scout
 from peer_revenue.shared.discovery.summary import summarise
 from peer_revenue.shared.discovery.window import Window
 from peer_revenue.shared.store.base import Key, Store
@@ -64,11 +64,16 @@ def _work(store: Store, day: date, *, summary: bool) -> None:
 def _search(window: Window) -> None:
     store = window.store
     shortlist = Shortlist.get(store, SHORTLIST) or Shortlist()
-    if len(window.totals) < MIN_LISTINGS or (shortlist.day or date.min) >= window.day:
+    ages = [
+        window.ages.get(listing.day, KEPT_LISTINGS)
+        for listing in read_new_listings(store, LISTINGS_TO_CHECK)[0]
+        if not listing.by_hand
+    ]
+    # A search lists one word at most, so one that did is followed by another at once.
+    wait = 1 if 1 in ages else SEARCH_EVERY
+    if len(window.totals) < MIN_LISTINGS or window.ages.get(shortlist.day, wait) < wait:
         return
-    shortlist.day = window.day
-    found = [listing for listing in read_new_listings(store, LISTINGS_TO_CHECK)[0] if not listing.by_hand]
-    needed = bar([window.ages.get(listing.day, KEPT_LISTINGS) for listing in found])
+    shortlist.day, needed = window.day, bar(ages)
     if needed and (finding := scout(window, shortlist, needed)):
         list_word(window, finding.word, by_hand=False, also=[shortlist.put()])
     else:

@@ -16,6 +16,8 @@ from peer_revenue.shared.words.variants import Family, Thesaurus
 
 log = logging.getLogger(__name__)
 SHORTLIST = Key("discovery", "shortlist")
+# Searching after every listing would take as long as the rest of an import's discovery, to be a day sooner.
+SEARCH_EVERY = 2
 # With `nomination.MAX_PAPERS`, this bounds a night's work.
 MAX_NOMINEES = 30
 # A term that was turned down rests this long, unless a fifth more papers put it forward.
@@ -24,10 +26,10 @@ WAKING_GROWTH = 1.2
 
 
 class Shortlist(Record):
-    day: date | None = None
+    day: date = date.min
     # When each term was turned down, and how many recent papers had put it forward.
     resting: dict[str, tuple[date, int]] = {}
-    # Terms strong enough for a quiet week, which are reviewed every night.
+    # Terms strong enough for a quiet week, which are reviewed in every search.
     contenders: list[str] = []
 
     @property
@@ -45,7 +47,7 @@ def scout(window: Window, shortlist: Shortlist, bar: float) -> Finding | None:
         and recent[term] <= WAKING_GROWTH * papers + 1
     }
     # The case for a term grows only on a day when a paper puts it forward.
-    awake = {*window.count_terms(range(1)), *shortlist.contenders} - shortlist.resting.keys()
+    awake = {*window.count_terms(range(SEARCH_EVERY)), *shortlist.contenders} - shortlist.resting.keys()
     frequent = {term: recent[term] for term in awake if recent[term] >= MIN_NOMINATIONS}
     before = window.count_terms(range(RECENT_LISTINGS, KEPT_LISTINGS), frequent)
     nominees = nominate(frequent, before, window.totals)[:MAX_NOMINEES]

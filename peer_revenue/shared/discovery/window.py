@@ -54,7 +54,7 @@ class Window:
         return {name: positions for name, positions in hits.items() if positions}
 
     def _look_up(self, code: int) -> Hits:
-        items = self.store.query(archive.POSTINGS[code % postings.SHARDS])
+        items = self.store.query(archive.POSTINGS[postings.shard_of(code)])
         texts = ((item.key.sk, archive.Text.model_validate_json(item.body).text) for item in items)
         return defaultdict(set, {name: postings.positions(text, code) for name, text in texts})
 

@@ -13,9 +13,10 @@ from peer_revenue.shared.words.word import Word
 _AFTER = re.compile(r"[- ]([^\W_]+(?:\.\d+)*)")
 _BEFORE = re.compile(r"([^\W_]+(?:\.\d+)*)[- ]$")
 YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+# No leading \b: a pattern that starts with letters is searched several times faster.
 _EVENT = re.compile(
-    r"\b(?:Challenge|Competition|Contest|Track|[Ss]hared [Tt]asks?|[Ss]ubtask [A-Z\d]|Task \d+"
-    r"|[Pp]roceedings|Conference Series|(?:\d\d|[A-Z]{2}) (?:challenge|competition))\b"
+    r"(?:Challenge|Competition|Contest|Track|Conference Series|Task \d+|hared [Tt]asks?|ubtask [A-Z\d]|roceedings"
+    r"|c(?<=[A-Z\d]{2} c)(?:hallenge|ompetition))\b"
 )
 
 

@@ -1,10 +1,12 @@
-"""An inverted index of a few hundred abstracts, by hashes of their words and of each pair of neighbours.
+"""An inverted index of up to 512 abstracts, by hashes of their words and of each pair of neighbours.
 
 It tells which papers may use a phrase, so that only those need be read, and misses none that does.
-A posting is two characters: 20 bits of the hash, then the paper's position. Six more bits choose the shard.
+A code is a hash in the top 23 of 32 bits, and a posting is a code with a paper's position in the other nine.
 """
 
-import re
+from array import array
+from base64 import b64decode, b64encode
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
@@ -13,42 +15,48 @@ from zlib import crc32
 from peer_revenue.shared.words.terms import FUNCTION_WORDS, singular
 from peer_revenue.shared.words.text import bare, plain
 
+MAX_PAPERS = 512
 SHARDS = 64
-# Hashes are in the astral planes and positions below them. JSON stores both as they are.
-_FIRST_HASH, _FIRST_POSITION = 0x10000, 0x100
+_CODE_BITS = 2**32 - MAX_PAPERS
+_CODES_A_SHARD = 2**32 // SHARDS
 _EVERY_PAPER = 0
 
 
-def _hashes(text: str) -> list[int]:
-    return list(map(_hash, bare(plain(text)).split()))
-
-
 @lru_cache(maxsize=1 << 15)
-def _hash(token: str) -> int:
+def _code(token: str) -> int:
+    if token in FUNCTION_WORDS:
+        return _EVERY_PAPER
     # One stem for "VLA" and "VLAs", which `singular` keeps apart for the sake of "gas" and "bias".
-    return _EVERY_PAPER if token in FUNCTION_WORDS else crc32(singular(token).rstrip("s").encode())
+    return crc32(singular(token).rstrip("s").encode()) & _CODE_BITS
 
 
-def _pairs(hashes: list[int]) -> set[int]:
-    return {one * 31 + two for one, two in pairwise(hashes) if one and two}
+def _words_and_pairs(text: str) -> tuple[list[int], set[int]]:
+    words = list(map(_code, bare(plain(text)).split()))
+    return words, {(one * 31 + two) & _CODE_BITS for one, two in pairwise(words) if one and two}
 
 
 def build(texts: Iterable[str]) -> list[str]:
-    """The postings of each shard."""
-    shards: list[list[str]] = [[] for _ in range(SHARDS)]
-    for position, text in enumerate(texts, _FIRST_POSITION):
-        paper, hashes = chr(position), _hashes(text)
-        for code in _pairs(hashes).union(hashes, [_EVERY_PAPER]):
-            shards[code % SHARDS].append(chr(_FIRST_HASH + (code >> 6 & 0xFFFFF)) + paper)
-    return ["".join(shard) for shard in shards]
+    """Each shard's postings, sorted, in Base64."""
+    shards: list[list[int]] = [[] for _ in range(SHARDS)]
+    for position, text in enumerate(texts):
+        words, codes = _words_and_pairs(text)
+        codes.update(words, [_EVERY_PAPER])
+        for code in codes:
+            shards[code // _CODES_A_SHARD].append(code + position)
+    return [b64encode(array("I", sorted(shard))).decode() for shard in shards]
 
 
 def codes_of(phrase: str) -> set[int]:
-    """Codes that every paper using the phrase has. Each is looked up in shard `code % SHARDS`."""
-    hashes = _hashes(phrase)
-    return _pairs(hashes) or set(filter(None, hashes)) or {_EVERY_PAPER}
+    """Codes that every paper using the phrase has."""
+    words, pairs = _words_and_pairs(phrase)
+    return pairs or set(filter(None, words)) or {_EVERY_PAPER}
+
+
+def shard_of(code: int) -> int:
+    return code // _CODES_A_SHARD
 
 
 def positions(shard: str, code: int) -> set[int]:
-    papers = re.findall(chr(_FIRST_HASH + (code >> 6 & 0xFFFFF)) + "(.)", shard)
-    return {ord(paper) - _FIRST_POSITION for paper in papers}
+    postings = array("I", b64decode(shard))
+    found = postings[bisect_left(postings, code) : bisect_left(postings, code + MAX_PAPERS)]
+    return {posting - code for posting in found}

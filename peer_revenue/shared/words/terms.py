@@ -25,8 +25,11 @@ _LINKS = frozenset({"of", "to"})
 _TOKEN = r"[^\W_]+(?:\.\d[^\W_]*)*"
 _TOKENS = re.compile(_TOKEN)
 _RUNS = re.compile(rf"{_TOKEN}(?:[- ]{_TOKEN})*")
-# Starts at a capital, so that the search skips the rest quickly. "GPT-5", "Gemini 2.5", "RLVR", "Qwen3".
-_NAME = re.compile(r"([A-Z][A-Za-z0-9]*(?:\.\d+)*)(?:[- ](\d{1,2}(?:\.\d)?[a-z]?)(?![\w%]|[.,]\d))?")
+# A capital, then a second one, a digit or a version: "RLVR", "Qwen3", "GPT-5", "Gemini 2.5".
+_NAME = re.compile(
+    r"([A-Z](?=[a-z]*+(?:[A-Z0-9]|[- .]\d))[A-Za-z0-9]*(?:\.\d+)*)(?:[- ](\d{1,2}(?:\.\d)?[a-z]?)(?![\w%]|[.,]\d))?"
+)
+_CAPITALISED_BEFORE = re.compile(r"([A-Z][A-Za-z0-9]*(?:\.\d+)*)[- ]$")
 _BRACKETED = re.compile(r" \(([A-Za-z][A-Za-z0-9-]{1,9})\)")
 
 
@@ -55,10 +58,7 @@ def letters_of(term: str) -> str:
 
 def terms_of(title: str, abstract: str) -> set[str]:
     """Besides terms, each definition as `acronym=expansion`, from which variants are joined."""
-    # Only an abstract votes, and most of a title's runs of words are accidents that it does not repeat.
-    repeated = abstract.lower().replace("-", " ")
-    terms = {term for term in _title_terms(title) if term.removesuffix("y") in repeated}
-    terms.update(_names(abstract))
+    terms = {*_title_terms(title, abstract), *_names(abstract)}
     for acronym, expansion in _definitions(abstract):
         term = term_of(expansion)
         terms.add(f"{term_of(acronym.removesuffix('s'))}{DEFINES}{term}")
@@ -67,7 +67,9 @@ def terms_of(title: str, abstract: str) -> set[str]:
     return terms
 
 
-def _title_terms(title: str) -> Iterator[str]:
+def _title_terms(title: str, abstract: str) -> Iterator[str]:
+    """Only those that the abstract repeats: the rest of a title's runs of words are accidents."""
+    repeated = abstract.lower().replace("-", " ")
     for run in _RUNS.findall(title.lower()):
         tokens = run.replace("-", " ").split()
         for start, first in enumerate(tokens):
@@ -75,18 +77,18 @@ def _title_terms(title: str) -> Iterator[str]:
                 continue
             before = ""
             for token in tokens[start : start + MAX_WORDS]:
-                if token not in FUNCTION_WORDS:
-                    yield before + singular(token)
-                elif token not in _LINKS:
-                    break
+                if token not in _LINKS:
+                    term = before + singular(token)
+                    if token in FUNCTION_WORDS or term.removesuffix("y") not in repeated:
+                        break
+                    yield term
                 before += token + " "
 
 
 def _names(abstract: str) -> Iterator[str]:
     """Each name alone, and with the capitalised word before it: "Sonnet 4.5" and "Claude Sonnet 4.5"."""
-    previous, joins_at = "", -1
     for match in _NAME.finditer(abstract):
-        written, version = match.groups()
+        (written, version), start = match.groups(), match.start()
         name = written.lower()
         if name in FUNCTION_WORDS:
             continue
@@ -94,9 +96,9 @@ def _names(abstract: str) -> Iterator[str]:
         if len(name) > 1 and not (written.isalpha() and written[1:].islower()):
             names.append(singular(written.removesuffix("s").lower()))
         yield from names
-        if match.start() == joins_at and abstract[joins_at - 1] in "- ":
-            yield from (f"{previous} {name}" for name in names)
-        previous, joins_at = name, match.end(1) + 1
+        previous = _CAPITALISED_BEFORE.search(abstract, max(0, start - 20), start)
+        if previous and previous[1].lower() not in FUNCTION_WORDS:
+            yield from (f"{previous[1].lower()} {name}" for name in names)
 
 
 def _definitions(text: str) -> Iterator[tuple[str, str]]:
