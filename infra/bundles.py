@@ -1,118 +1,101 @@
-"""A folder of code for each function, built from the hashed pins without Docker."""
+"""A zip for each function, with only the modules, libraries and data files that it uses."""
 
-import os
+import json
 import shutil
-import subprocess
-import sys
+import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import click
-from filelock import FileLock
 
 from infra.imports import PACKAGE, imported_by, libraries_for, source_of
+from infra.libraries import LAMBDA_PLATFORM, PYTHON, ROOT, compile_folder, find_python, install_libraries
+from peer_revenue.functions.pages.assets import STATIC
+from peer_revenue.functions.pages.rendering import COMPILED, TEMPLATES, templates
 
-ROOT = Path(__file__).parents[1]
-PINS = ROOT / "requirements" / "runtime.txt"
-UV = str(Path(sys.executable).with_name("uv"))
-PYTHON = "3.13"
-LAMBDA_PLATFORM = "aarch64-manylinux_2_34"
 FUNCTIONS = ("ingest", "pricer", "feed", "site", "orders")
 # Beyond the data files that lie beside a module.
-DATA_FOLDERS = {"site": ("static", "functions/pages/templates")}
+DATA_FOLDERS = {"site": (STATIC, TEMPLATES)}
+# botocore describes 400 services in 25 MB, and reads every one's addresses at each start.
+BOTOCORE_DATA = Path("botocore", "data")
+SERVICE = "dynamodb"
+Files = dict[Path, bytes]
 
 
 def handler_module(function: str) -> str:
     return f"{PACKAGE}.functions.{function}"
 
 
-def find_python() -> Path | None:
-    """An interpreter of Lambda's minor version. uv downloads one if there is none, unless it is told not to."""
-    # A pyenv shim answers only for the version that is selected.
-    environment = os.environ | {"PYENV_VERSION": PYTHON}
-    command = [UV, "run", "--quiet", "--no-project", "--python", PYTHON, "python", "-c"]
-    found = subprocess.run(
-        [*command, "import sys; print(sys.executable)"], env=environment, capture_output=True, text=True
-    )
-    return None if found.returncode else Path(found.stdout.strip())
-
-
 @contextmanager
 def build_bundles(platform: str | None = LAMBDA_PLATFORM) -> Iterator[dict[str, Path]]:
-    """Each function's folder, for as long as the block lasts. With no platform, they run on this machine."""
-    if not (ROOT / PACKAGE / "static" / "vendor").is_dir():
+    """Each function's zip, for as long as the block lasts. With no platform, they run on this machine."""
+    if not (STATIC / "vendor").is_dir():
         raise click.ClickException("The site's fonts have not been built. Run `make -B setup`.")
     python = find_python()
     if not python:
         click.echo(
             f"Warning: Python {PYTHON} was not found and could not be downloaded, so the bundles have no "
-            ".pyc files. They work, but start about three times as slowly. Install it, and run this again.",
+            ".pyc files. They work, but are slow to start. Install it, and run this again.",
             err=True,
         )
-    installed = _install_libraries(platform, python)
+    installed = install_libraries(platform, python)
     with TemporaryDirectory() as scratch:
         source = Path(scratch, "source")
         shutil.copytree(ROOT / PACKAGE, source / PACKAGE, ignore=shutil.ignore_patterns("__pycache__", ".*"))
-        _compile(source, python)
-        bundles = {function: Path(scratch, function) for function in FUNCTIONS}
+        templates.compile_templates(source / COMPILED.relative_to(ROOT), zip=None, ignore_errors=False)
+        compile_folder(source, python)
+        bundles = {function: Path(scratch, f"{function}.zip") for function in FUNCTIONS}
         for function, bundle in bundles.items():
             imported = imported_by(source, handler_module(function))
-            _copy(_own_files(source, imported, DATA_FOLDERS.get(function, ())), source, bundle)
-            _copy(_library_files(installed, imported), installed, bundle)
+            own = _own_files(source, imported, DATA_FOLDERS.get(function, ()))
+            _zip(bundle, own | _library_files(installed, imported))
         yield bundles
 
 
-def _install_libraries(platform: str | None, python: Path | None) -> Path:
-    """Kept under build/ until the pins change."""
-    name = sha256(PINS.read_bytes() + f"{PYTHON} {platform} {bool(python)}".encode()).hexdigest()[:12]
-    folder = ROOT / "build" / f"libraries-{name}"
-    folder.parent.mkdir(exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")), TemporaryDirectory(dir=folder.parent) as scratch:
-        if not folder.exists():
-            partial = Path(scratch, "libraries")
-            options = ["--quiet", "--require-hashes", "--only-binary", ":all:", "--python-version", PYTHON]
-            options += ["--python-platform", platform] if platform else []
-            command = [UV, "pip", "install", "--python", sys.executable, "--target", partial, "-r", PINS]
-            if subprocess.run([*map(str, command), *options]).returncode:
-                raise click.ClickException("The functions' libraries could not be installed: see above.")
-            _compile(partial, python)
-            partial.rename(folder)
-    return folder
-
-
-def _compile(folder: Path, python: Path | None) -> None:
-    # Lambda's folder is read-only and a zip loses file times, so these files must be trusted as they are.
-    options = ["-q", "-j0", "--invalidation-mode", "unchecked-hash", "-d", "/var/task"]
-    if python:
-        subprocess.run([python, "-m", "compileall", *options, folder], check=True)
-
-
-def _own_files(source: Path, imported: set[str], folders: Iterable[str]) -> set[Path]:
+def _own_files(source: Path, imported: set[str], folders: Iterable[Path]) -> Files:
     modules = {path for name in imported if (path := source_of(source, name))}
     packages = {source / module.parent for module in modules}
     data = [path for package in packages for path in package.iterdir() if path.suffix != ".py"]
-    data += [path for folder in folders for path in (source / PACKAGE / folder).rglob("*")]
-    return modules | {path.relative_to(source) for path in data if path.is_file()}
+    data += [path for folder in folders for path in (source / folder.relative_to(ROOT)).rglob("*")]
+    return _read(source, modules | {path.relative_to(source) for path in data if path.is_file()})
 
 
-def _library_files(installed: Path, imported: set[str]) -> Iterator[Path]:
-    for library in libraries_for(imported, installed):
-        for file in map(Path, library.files or ()):
-            # botocore describes 400 other services, in 25 MB that it lists at every start.
-            other_service = file.parts[:2] == ("botocore", "data") and file.parent.name != "data"
-            # Scripts, and the record of their hashes, hold this machine's paths.
-            is_local = file.parts[0] == "bin" or file.name == "RECORD"
-            if not is_local and (not other_service or file.parts[2] == "dynamodb"):
-                yield file
+def _library_files(installed: Path, imported: set[str]) -> Files:
+    listed = (Path(file) for library in libraries_for(imported, installed) for file in library.files or ())
+    files = _read(installed, filter(_is_needed, listed))
+    endpoints = json.loads(files[BOTOCORE_DATA / "endpoints.json"])
+    for partition in endpoints["partitions"]:
+        partition["services"] = {
+            name: found for name, found in partition["services"].items() if name == SERVICE
+        }
+    return files | {BOTOCORE_DATA / "endpoints.json": json.dumps(endpoints).encode()}
 
 
-def _copy(files: Iterable[Path], origin: Path, bundle: Path) -> None:
+def _is_needed(file: Path) -> bool:
+    if file.parts[:2] == BOTOCORE_DATA.parts:
+        return file.parent == BOTOCORE_DATA or file.parts[2] == SERVICE
+    # Scripts, and the record of their hashes, hold this machine's paths.
+    return file.parts[0] != "bin" and file.name != "RECORD"
+
+
+def _read(folder: Path, names: Iterable[Path]) -> Files:
+    """The files, and the modules' compiled forms."""
     tag = f"cpython-{PYTHON.replace('.', '')}"
-    for file in files:
-        for path in (file, file.parent / "__pycache__" / f"{file.stem}.{tag}.pyc"):
-            if (origin / path).exists():
-                (bundle / path).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(origin / path, bundle / path)
+    paths = list(names)
+    compiled = [
+        path.parent / "__pycache__" / f"{path.stem}.{tag}.pyc" for path in paths if path.suffix == ".py"
+    ]
+    paths += [path for path in compiled if (folder / path).exists()]
+    return {path: (folder / path).read_bytes() for path in paths}
+
+
+def _zip(bundle: Path, files: Files) -> None:
+    """The same files always give the same bytes, so an unchanged function is not deployed again."""
+    with ZipFile(bundle, "w") as archive:
+        for path in sorted(files):
+            entry = ZipInfo(path.as_posix())
+            entry.external_attr = (stat.S_IFREG | 0o644) << 16
+            archive.writestr(entry, files[path], ZIP_DEFLATED, compresslevel=1)

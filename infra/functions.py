@@ -9,17 +9,15 @@ from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_logs as logs
 from constructs import Construct
 
-from infra.bundles import PYTHON, handler_module
+from infra.bundles import handler_module
+from infra.libraries import PYTHON
 from infra.nag import excuse
 from infra.settings import Settings
+from infra.sizing import MEGABYTES, READERS, SECONDS
 
 READ = ["dynamodb:GetItem", "dynamodb:BatchGetItem", "dynamodb:Query"]
 # A transaction is allowed by the actions inside it.
 WRITE = ["dynamodb:PutItem", "dynamodb:DeleteItem", "dynamodb:ConditionCheckItem"]
-READERS = ("feed", "site")
-# Memory buys processor time. A request must end within the HTTP API's 30 seconds.
-MEGABYTES = {"ingest": 512, "pricer": 1024, "feed": 1024, "site": 1024, "orders": 1024}
-SECONDS = {"ingest": 900, "pricer": 900, "feed": 25, "site": 25, "orders": 25}
 
 
 def log_group(scope: Construct) -> logs.LogGroup:

@@ -15,9 +15,8 @@ from constructs import Construct
 
 from infra.nag import excuse
 from infra.settings import Settings
+from infra.sizing import EVERY_MINUTES
 from peer_revenue.shared.store.base import STREAMED_PARTITION
-
-EVERY_MINUTES = {"ingest": 5, "pricer": 15}
 
 
 class Pipeline(Construct):
@@ -61,7 +60,7 @@ class Pipeline(Construct):
         )
         if ingest := functions.get("ingest"):
             ingest.configure_async_invoke(retry_attempts=0)
-            if settings.history:
+            if settings.history is not None:
                 ingest.add_environment("PEER_REVENUE_HISTORY", str(settings.history))
         for name in EVERY_MINUTES:
             if name in functions and not settings.paused:

@@ -31,7 +31,7 @@ class Settings(BaseModel, extra="forbid", frozen=True, alias_generator=to_camel)
         pattern=r"^arn:aws:acm:us-east-1:\d{12}:certificate/[\w-]+$",
         description="the ARN of an ACM certificate in us-east-1, the only region that CloudFront takes them from",
     )
-    history: int | None = Field(None, ge=1, description="a number of listings, from 1")
+    history: int | None = Field(None, ge=0, description="a number of listings")
     requests_per_second: int = Field(50, ge=1, le=2500, description="a whole number from 1 to 2,500")
     offline: bool = Field(False, description="true or false")
     paused: bool = Field(False, description="true or false")

@@ -1,0 +1,46 @@
+import os
+
+import pytest
+
+from infra.bundles import FUNCTIONS, build_bundles
+from infra.libraries import find_python
+from tests.infra.emulator import MINISTACK, running_emulator
+from tests.infra.synthesis import Template
+
+
+def _lacking(reason):
+    (pytest.fail if os.environ.get("PEER_REVENUE_REQUIRE_ALL") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    """As `make synth` writes it."""
+    with build_bundles() as bundles:
+        return Template(tmp_path_factory.mktemp("cdk.out"), bundles)
+
+
+@pytest.fixture
+def template_with(tmp_path):
+    """Other settings, with empty bundles."""
+    (empty := tmp_path / "bundle").mkdir()
+    return lambda **context: Template(tmp_path / "cdk.out", dict.fromkeys(FUNCTIONS, empty), **context)
+
+
+@pytest.fixture(scope="session")
+def lambda_python():
+    return find_python() or _lacking("Lambda's version of Python is not installed")
+
+
+@pytest.fixture(scope="session")
+def local_bundles(lambda_python):
+    """The same bundles, from this machine's wheels."""
+    with build_bundles(platform=None) as bundles:
+        yield bundles
+
+
+@pytest.fixture(scope="module")
+def emulator(tmp_path_factory):
+    if not MINISTACK.exists():
+        _lacking("the emulator is not installed: run `make emulator`")
+    with (tmp_path_factory.mktemp("emulator") / "log").open("w") as log, running_emulator(log) as running:
+        yield running

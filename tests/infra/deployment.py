@@ -1,0 +1,104 @@
+"""The synthesized template, deployed to the emulator with as few changes as let it run there."""
+
+import copy
+import json
+
+import requests
+
+from peer_revenue.shared.store.dynamo import DynamoStore
+from tests.infra.emulator import eventually
+from tests.infra.synthesis import function_name, logical_id
+
+STACK = "PeerRevenue"
+HISTORY = 3
+
+
+class Deployment:
+    def __init__(self, emulator, template, bundles, arxiv_url):
+        self.emulator, self.template = emulator, template
+        self._bootstrap(bundles)
+        cloud = emulator.client("cloudformation")
+        body = json.dumps(self._localised(arxiv_url), separators=(",", ":"))
+        cloud.create_stack(StackName=STACK, TemplateBody=body, Capabilities=["CAPABILITY_IAM"])
+
+        def finished():
+            (stack,) = cloud.describe_stacks(StackName=STACK)["Stacks"]
+            return not stack["StackStatus"].endswith("IN_PROGRESS") and stack
+
+        stack = eventually(finished)
+        assert stack["StackStatus"] == "CREATE_COMPLETE", stack
+        self.outputs = {output["OutputKey"]: output["OutputValue"] for output in stack["Outputs"]}
+        self.store = DynamoStore(self.outputs["TableName"], client=emulator.client("dynamodb"))
+        resources = cloud.describe_stack_resources(StackName=STACK)["StackResources"]
+        self._ids = {resource["LogicalResourceId"]: resource["PhysicalResourceId"] for resource in resources}
+
+    def _bootstrap(self, bundles):
+        """What `make bootstrap` and the upload of the assets do. The code is built for this machine."""
+        version = self.template.json["Parameters"]["BootstrapVersion"]["Default"]
+        self.emulator.client("ssm").put_parameter(Name=version, Value="30", Type="String")
+        s3, account = self.emulator.client("s3"), self.emulator.client("sts").get_caller_identity()["Account"]
+        bucket = f"cdk-hnb659fds-assets-{account}-{s3.meta.region_name}"
+        s3.create_bucket(Bucket=bucket)
+        for name, function in self.template.functions.items():
+            s3.put_object(Bucket=bucket, Key=function["Code"]["S3Key"], Body=bundles[name].read_bytes())
+
+    def _localised(self, arxiv_url):
+        """arXiv is the fake one, and CloudFront speaks plain HTTP on loopback."""
+        template = copy.deepcopy(self.template)
+        template.environment("ingest").update(
+            PEER_REVENUE_ARXIV_URL=arxiv_url, PEER_REVENUE_ARXIV_DELAY="0", PEER_REVENUE_HISTORY=str(HISTORY)
+        )
+        distribution = template.one("CloudFront::Distribution")["DistributionConfig"]
+        (api,) = template.all("ApiGatewayV2::Api")
+        distribution["Origins"][0] |= {
+            "DomainName": "127.0.0.1",
+            "OriginPath": {"Fn::Join": ["/", ["/_aws/execute-api", {"Ref": api}, "$default"]]},
+            "CustomOriginConfig": {"OriginProtocolPolicy": "http-only", "HTTPPort": self.emulator.port},
+        }
+        for behaviour in (distribution["DefaultCacheBehavior"], *distribution["CacheBehaviors"]):
+            behaviour["ViewerProtocolPolicy"] = "allow-all"
+        # The tests decide when a schedule is due.
+        for schedule in template.all("Scheduler::Schedule").values():
+            schedule["State"] = "DISABLED"
+        return template.json
+
+    def id_of(self, kind, matches=lambda properties: True):
+        (name,) = (name for name, properties in self.template.all(kind).items() if matches(properties))
+        return self._ids[name]
+
+    def function(self, name):
+        return self.id_of("Lambda::Function", lambda function: function_name(function) == name)
+
+    def fire_schedule(self, name):
+        """Brings the function's schedule forward, to fire once and now."""
+        scheduler = self.emulator.client("scheduler")
+        schedule = self.id_of(
+            "Scheduler::Schedule", lambda it: function_name(self.template.follow(it["Target"]["Arn"])) == name
+        )
+        deployed = scheduler.get_schedule(Name=schedule)
+        scheduler.create_schedule(
+            Name=f"now-{name}",
+            ScheduleExpression="at(2020-01-01T00:00:00)",
+            ActionAfterCompletion="DELETE",
+            Target=deployed["Target"],
+            FlexibleTimeWindow=deployed["FlexibleTimeWindow"],
+        )
+
+    def log(self, name):
+        group = self._ids[logical_id(self.template.functions[name]["LoggingConfig"]["LogGroup"])]
+        events = self.emulator.client("logs").filter_log_events(logGroupName=group)["events"]
+        return "\n".join(event["message"] for event in events)
+
+    def through_cloudfront(self, method, path, headers=None, **options):
+        host = self.outputs["Address"].removeprefix("https://")
+        return self._request(method, path, headers={"Host": host, **(headers or {})}, **options)
+
+    def straight_at_the_api(self, method, path, **options):
+        return self._request(
+            method, f"/_aws/execute-api/{self.id_of('ApiGatewayV2::Api')}/$default{path}", **options
+        )
+
+    def _request(self, method, path, **options):
+        return requests.request(
+            method, self.emulator.url + path, timeout=60, allow_redirects=False, **options
+        )

@@ -1,0 +1,77 @@
+"""Synthesizing the stack, and finding things in its template."""
+
+import json
+from functools import cache
+from pathlib import Path
+from zipfile import ZipFile
+
+from infra.settings import read_settings
+
+
+class Template:
+    def __init__(self, folder, bundles, **context):
+        # Importing CDK starts Node, which collecting the tests should not.
+        from aws_cdk import App
+
+        from infra.stack import PeerRevenue
+
+        app = App(outdir=str(folder))
+        stack = PeerRevenue(app, read_settings(context), bundles)
+        self.path = Path(app.synth().directory, stack.template_file)
+        self.json = json.loads(self.path.read_text())
+        self.resources = self.json["Resources"]
+
+    def all(self, kind):
+        """Properties by logical id."""
+        return {
+            name: resource.get("Properties", {})
+            for name, resource in self.resources.items()
+            if resource["Type"] == f"AWS::{kind}"
+        }
+
+    def one(self, kind):
+        (properties,) = self.all(kind).values()
+        return properties
+
+    @property
+    def functions(self):
+        """Properties by the handler's name, such as "feed"."""
+        return {function_name(function): function for function in self.all("Lambda::Function").values()}
+
+    def follow(self, reference):
+        """The properties of the resource that a Ref or GetAtt names."""
+        return self.resources[logical_id(reference)].get("Properties", {})
+
+    def bundle(self, name):
+        key = self.functions[name]["Code"]["S3Key"]
+        return contents(self.path.with_name(f"asset.{key}"))
+
+    def environment(self, name):
+        return self.functions[name]["Environment"]["Variables"]
+
+    def table_actions(self, name):
+        """What the function's role may do to the table."""
+        role = {"Ref": logical_id(self.functions[name]["Role"])}
+        (table,) = self.all("DynamoDB::Table")
+        (policy,) = (policy for policy in self.all("IAM::Policy").values() if role in policy["Roles"])
+        return {
+            action
+            for statement in policy["PolicyDocument"]["Statement"]
+            if statement["Resource"] == {"Fn::GetAtt": [table, "Arn"]}
+            for action in statement["Action"]
+        }
+
+
+@cache
+def contents(bundle):
+    """Each file's bytes, by its path."""
+    with ZipFile(bundle) as archive:
+        return {Path(name): archive.read(name) for name in archive.namelist()}
+
+
+def logical_id(reference):
+    return reference.get("Ref") or reference["Fn::GetAtt"][0]
+
+
+def function_name(function):
+    return function["Handler"].split(".")[-2]

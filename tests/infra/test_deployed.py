@@ -1,0 +1,175 @@
+"""The template, deployed to the emulator and driven from outside. Each function runs under its own role."""
+
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
+
+import pytest
+
+from infra.libraries import ROOT
+from peer_revenue.functions.client import EDGE_SECRET_HEADER, VIEWER_ADDRESS_HEADER
+from peer_revenue.functions.pages.assets import STATIC, static_url
+from peer_revenue.shared.accounts.throttle import FAILED_SIGN_INS
+from peer_revenue.shared.arxiv.schedule import next_listing_day
+from peer_revenue.shared.days import read_calendar
+from peer_revenue.shared.papers.intake import record_listing
+from tests.infra.deployment import HISTORY, Deployment
+from tests.infra.emulator import eventually
+from tests.infra.routes import requests_to
+from tests.support.fake_arxiv import FakeArxiv
+from tests.support.server import run
+from tests.support.world import PASSWORD, listing
+
+
+@pytest.fixture(scope="module")
+def stack(emulator, template, local_bundles):
+    """After its first run: ingest's schedule has fired, and the stream has had the days settled."""
+    with FakeArxiv() as arxiv:
+        arxiv.announce_recent(HISTORY + 1)
+        stack = Deployment(emulator, template, local_bundles, arxiv.url)
+        assert stack.through_cloudfront("GET", "/").status_code == 200
+        stack.fire_schedule("ingest")
+        eventually(lambda: read_calendar(stack.store).open_until)
+        yield stack
+
+
+def api(stack, method, path, body=None, **headers):
+    return stack.through_cloudfront(method, f"/api/v1{path}", json=body, headers=headers)
+
+
+def sign_up(stack, handle):
+    reply = api(stack, "POST", "/accounts", {"handle": handle, "password": PASSWORD})
+    assert reply.status_code == 201, reply.text
+    return {"Authorization": f"Bearer {reply.json()['token']}"}
+
+
+def command(stack, *arguments):
+    return run(*arguments, "--table", stack.outputs["TableName"], env=stack.emulator.environment)
+
+
+def test_the_schedule_reads_arxiv_the_stream_prices_it_and_the_feed_serves_it(stack):
+    papers = api(stack, "GET", "/papers?word=RSNG&category=cs.DC").json()["papers"]
+    assert len(papers) == HISTORY
+    assert all("RSNG" in paper["abstract_html"] for paper in papers)
+    assert api(stack, "GET", "/words/RSNG").json()["index"] == "333.3333"
+
+
+def test_the_pricer_is_not_started_by_its_own_writes(stack):
+    lines = eventually(
+        lambda: [line for line in stack.log("pricer").splitlines() if "Days were sealed" in line]
+    )
+    history = api(stack, "GET", "/words/RSNG/history").json()["history"]
+    assert {day for line in lines for day in json.loads(line)["days"]} <= {point["day"] for point in history}
+
+
+@pytest.mark.parametrize("function", ["ingest", "pricer"])
+def test_the_alarms_watch_the_metrics_that_the_functions_report(stack, function):
+    line = eventually(lambda: [line for line in stack.log(function).splitlines() if '{"_aws"' in line])[-1]
+    report = json.loads(line)
+    (metrics,) = report["_aws"]["CloudWatchMetrics"]
+    watched = {
+        "Namespace": metrics["Namespace"],
+        "MetricName": metrics["Metrics"][0]["Name"],
+        "Dimensions": [{"Name": name, "Value": report[name]} for name in metrics["Dimensions"][0]],
+    }
+    assert any(watched.items() <= alarm.items() for alarm in stack.template.all("CloudWatch::Alarm").values())
+
+
+@pytest.mark.parametrize("function", ["feed", "site"])
+def test_every_public_route_answers_from_its_bundle_under_its_role(stack, function):
+    paper = api(stack, "GET", "/papers").json()["papers"][0]["id"]
+    statuses = {
+        path: stack.through_cloudfront(method, path).status_code
+        for method, path in requests_to(function, paper)
+    }
+    # Some want a parameter.
+    assert {
+        path: status for path, status in statuses.items() if status not in (200, 302, 303, 404, 422)
+    } == {}
+    assert statuses["/api/v1/words/RSNG" if function == "feed" else f"/abs/{paper}"] == 200
+
+
+def test_a_font_arrives_byte_for_byte(stack):
+    font = next(STATIC.rglob("*.woff2"))
+    reply = stack.through_cloudfront("GET", static_url(font.relative_to(STATIC).as_posix()))
+    assert reply.content == font.read_bytes()
+
+
+def test_racing_orders_each_go_through_once_and_the_table_audits_clean(stack):
+    player, order = sign_up(stack, "ada"), {"ticker": "RSNG", "side": "buy", "shares": 1}
+    with ThreadPoolExecutor(3) as pool:
+        replies = list(
+            pool.map(
+                lambda key: api(stack, "POST", "/orders", order, **player, **{"Idempotency-Key": key}),
+                "abcabc",
+            )
+        )
+    assert {(reply.status_code, reply.headers["Cache-Control"]) for reply in replies} == {(201, "no-store")}
+    orders = {reply.json()["id"]: reply.json() for reply in replies}.values()
+    assert len(orders) == 3
+    # For the hour after an announcement, by the real clock, orders wait.
+    if api(stack, "GET", "/status").json()["market"] == "open":
+        me = api(stack, "GET", "/me", **player).json()
+        assert [(position["ticker"], position["shares"]) for position in me["positions"]] == [("RSNG", 3)]
+        assert Decimal(me["cash"]) == 10_000 - sum(Decimal(it["value"]) + Decimal(it["fee"]) for it in orders)
+    else:
+        assert {it["status"] for it in orders} == {"queued"}
+    assert api(stack, "POST", "/me/deletion", {"password": PASSWORD}, **player).status_code == 204
+    audit = command(stack, "audit")
+    assert (audit.returncode, audit.stderr) == (0, "")
+
+
+def test_without_the_right_to_write_as_in_a_paused_stack_a_sign_up_is_put_off(stack):
+    """Which also shows that the emulator holds the functions to their roles."""
+    role = stack.emulator.client("lambda").get_function_configuration(FunctionName=stack.function("orders"))[
+        "Role"
+    ]
+    iam, policy = stack.emulator.client("iam"), {"RoleName": role.rpartition("/")[2], "PolicyName": "paused"}
+    denial = {
+        "Version": "2012-10-17",
+        "Statement": [{"Effect": "Deny", "Action": "dynamodb:PutItem", "Resource": "*"}],
+    }
+    iam.put_role_policy(**policy, PolicyDocument=json.dumps(denial))
+    try:
+        reply = api(stack, "POST", "/accounts", {"handle": "bea", "password": PASSWORD})
+    finally:
+        iam.delete_role_policy(**policy)
+    assert (reply.status_code, reply.json()["code"]) == (503, "unavailable")
+
+
+def test_no_header_escapes_a_rate_limit_through_cloudfront_or_straight_at_the_api(stack):
+    def guess(send, number):
+        address = f"203.0.113.{number}"
+        claims = {VIEWER_ADDRESS_HEADER: address, "X-Forwarded-For": address, EDGE_SECRET_HEADER: "guess"}
+        body = {"handle": f"nobody{number}", "password": PASSWORD}
+        return send("POST", "/api/v1/sessions", json=body, headers=claims).status_code
+
+    ways = [stack.through_cloudfront, stack.straight_at_the_api]
+    assert {guess(ways[number % 2], number) for number in range(FAILED_SIGN_INS.most)} == {401}
+    assert [guess(way, 200) for way in ways] == [429, 429]
+
+
+def test_a_day_that_the_stream_lost_is_settled_by_the_next_scheduled_run(stack):
+    stack.emulator.client("lambda").update_event_source_mapping(
+        UUID=stack.id_of("Lambda::EventSourceMapping"), Enabled=False
+    )
+    day = next_listing_day(read_calendar(stack.store).settled)
+    record_listing(stack.store, day, listing(day), "arxiv")
+    assert api(stack, "GET", "/status").json()["settled"] < str(day)
+    stack.fire_schedule("pricer")
+    eventually(lambda: read_calendar(stack.store).settled == day)
+
+
+def test_the_stores_contract_and_the_races_hold_on_the_emulator(emulator):
+    suites = ["tests/store/test_contract.py", "tests/exchange/test_races.py"]
+    result = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "dynamodb", "-rp", *suites],
+        cwd=ROOT,
+        env=emulator.environment | {"PEER_REVENUE_TEST_ENDPOINT": emulator.url},
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 0, result.stdout
+    assert all(f"PASSED {suite}" in result.stdout for suite in suites)

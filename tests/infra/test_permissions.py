@@ -1,0 +1,57 @@
+"""Each role allows what its handler does to the table, and no more. The emulator enforces the same policies."""
+
+import pytest
+
+from infra.bundles import FUNCTIONS
+from peer_revenue.shared.store.base import Check, Delete, Key, Put
+from tests.infra.routes import requests_to
+from tests.support.stores import Watched, dynamo_store
+from tests.support.world import MONDAY, World, listing
+
+A, B, C = (Key("p", name) for name in "abc")
+
+
+def actions_of(use):
+    """The IAM actions that DynamoDB asks for when the store is used so."""
+    actions = set()
+
+    def note(params, model, **_):
+        inside = [f"{kind}Item" for item in params.get("TransactItems", []) for kind in item]
+        actions.update(f"dynamodb:{name}" for name in inside or [model.name])
+
+    with dynamo_store(endpoint=None) as store:
+        store._client.meta.events.register("before-parameter-build", note)
+        use(store)
+        return set(actions)
+
+
+def read(store):
+    store.get(A), store.get_many([A, B]), store.query("p")
+
+
+def read_and_write(store):
+    read(store)
+    for actions in ([Put(A, "1", 0)], [Delete(A)], [Check(A, 0)], [Put(A, "1", 0), Delete(B), Check(C, 0)]):
+        store.write(actions)
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_a_role_has_exactly_the_actions_of_its_half_of_the_store(template, function):
+    assert template.table_actions(function) == actions_of(
+        read if function in ("feed", "site") else read_and_write
+    )
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_no_function_can_come_to_scan(template, function):
+    assert [path for path, data in template.bundle(function).items() if b"store.scan(" in data] == []
+
+
+@pytest.mark.parametrize("function", ["feed", "site"])
+def test_no_public_route_writes(store, function):
+    world, papers = World(watched := Watched(store)), listing(MONDAY, reasoning=3)
+    world.settle(papers)
+    watched.calls.clear()
+    for method, path in requests_to(function, papers[0].id):
+        assert world.request(method, path).status < 500, path
+    assert {"get"} <= set(watched.calls) <= {"get", "get_many", "query"}

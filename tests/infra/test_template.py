@@ -1,0 +1,152 @@
+"""The stack's rules, read off its template. Synthesis itself fails on any cdk-nag finding without an excuse."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from infra.bundles import FUNCTIONS
+from infra.libraries import ROOT
+from peer_revenue.shared.days import seal_key
+from tests.infra.synthesis import function_name, logical_id
+from tests.support.world import MONDAY
+
+CERTIFICATE = "arn:aws:acm:us-east-1:123456789012:certificate/0f3a-77"
+OWN = {
+    "domain": "papers.example.org",
+    "certificateArn": CERTIFICATE,
+    "email": "ops@example.org",
+    "history": "5",
+}
+
+
+def lint(*templates):
+    # W3005: CDK names a function's role as a dependency, though the reference implies it.
+    command = [
+        Path(sys.executable).with_name("cfn-lint"),
+        "--ignore-checks",
+        "W3005",
+        "--",
+        *(template.path for template in templates),
+    ]
+    result = subprocess.run(command, capture_output=True, text=True)
+    return result.returncode, result.stdout
+
+
+def scheduled(template):
+    schedules = template.all("Scheduler::Schedule").values()
+    return {function_name(template.follow(schedule["Target"]["Arn"])): schedule for schedule in schedules}
+
+
+def alarms(template):
+    return {alarm["MetricName"]: alarm for alarm in template.all("CloudWatch::Alarm").values()}
+
+
+def test_cfn_lint_finds_nothing(template, template_with):
+    assert lint(template, template_with(**OWN)) == (0, "")
+
+
+def test_a_cdk_nag_finding_without_an_excuse_stops_synthesis(template_with, monkeypatch):
+    monkeypatch.setattr("infra.api.excuse", lambda *_: None)
+    with pytest.raises(RuntimeError, match="ValidationFailed"):
+        template_with()
+
+
+def test_the_table_outlives_mistakes(template):
+    ((name, table),) = template.all("DynamoDB::Table").items()
+    assert template.resources[name]["DeletionPolicy"] == "Retain"
+    assert template.resources[name]["UpdateReplacePolicy"] == "Retain"
+    assert table["DeletionProtectionEnabled"]
+    assert table["PointInTimeRecoverySpecification"]["PointInTimeRecoveryEnabled"]
+    assert table["BillingMode"] == "PAY_PER_REQUEST"
+    assert table["TimeToLiveSpecification"] == {"AttributeName": "expires", "Enabled": True}
+
+
+def test_the_tables_logical_id_never_changes(template):
+    """An upgrade that changed it would start every deployment again on an empty table."""
+    assert list(template.all("DynamoDB::Table")) == ["Table1725C6B72"]
+
+
+def test_every_function_is_arm64_with_a_log_that_expires(template):
+    assert set(template.functions) == set(FUNCTIONS)
+    for function in template.functions.values():
+        assert function["Architectures"] == ["arm64"]
+        assert template.follow(function["LoggingConfig"]["LogGroup"])["RetentionInDays"] == 30
+
+
+def test_only_seals_start_the_pricer_and_its_failures_are_bounded(template):
+    mapping, (queue,) = template.one("Lambda::EventSourceMapping"), template.all("SQS::Queue")
+    assert function_name(template.follow(mapping["FunctionName"])) == "pricer"
+    patterns = [json.loads(rule["Pattern"]) for rule in mapping["FilterCriteria"]["Filters"]]
+    assert patterns == [{"dynamodb": {"Keys": {"pk": {"S": [seal_key(MONDAY).pk]}}}}]
+    assert 0 <= mapping["MaximumRetryAttempts"] <= 3
+    assert logical_id(mapping["DestinationConfig"]["OnFailure"]["Destination"]) == queue
+
+
+def test_ingest_and_the_pricer_run_all_day_in_new_york_time(template):
+    assert {
+        name: (schedule["ScheduleExpression"], schedule["ScheduleExpressionTimezone"], schedule["State"])
+        for name, schedule in scheduled(template).items()
+    } == {
+        "ingest": ("cron(0/5 * * * ? *)", "America/New_York", "ENABLED"),
+        "pricer": ("cron(0/15 * * * ? *)", "America/New_York", "ENABLED"),
+    }
+
+
+def test_the_api_is_throttled_and_logged(template):
+    stage = template.one("ApiGatewayV2::Stage")
+    assert stage["DefaultRouteSettings"] == {"ThrottlingRateLimit": 50, "ThrottlingBurstLimit": 100}
+    assert template.follow(stage["AccessLogSettings"]["DestinationArn"])["RetentionInDays"] == 30
+
+
+def test_every_alarm_can_reach_the_topic_and_is_in_the_manual(template):
+    (topic,) = template.all("SNS::Topic")
+    assert set(alarms(template)) == {
+        "ListingLateHours",
+        "UnsettledDays",
+        "ApproximateNumberOfMessagesVisible",
+        "5xx",
+    }
+    assert all(alarm["AlarmActions"] == [{"Ref": topic}] for alarm in alarms(template).values())
+    statements = template.one("SNS::TopicPolicy")["PolicyDocument"]["Statement"]
+    assert [it["Principal"] for it in statements if it["Effect"] == "Allow"] == [
+        {"Service": "cloudwatch.amazonaws.com"}
+    ]
+    manual = (ROOT / "docs" / "deploy.md").read_text()
+    for name in template.all("CloudWatch::Alarm"):
+        assert f"| `{name.removeprefix('Monitoring')[:-8]}` |" in manual
+
+
+def test_a_function_that_stops_reporting_sets_off_its_alarm(template):
+    for metric in ("ListingLateHours", "UnsettledDays"):
+        assert alarms(template)[metric]["TreatMissingData"] == "breaching"
+
+
+def test_a_paused_stack_writes_nothing_and_a_new_generation_has_a_new_table(template, template_with):
+    paused = template_with(paused="true", generation="2")
+    assert not scheduled(paused)
+    assert not paused.one("Lambda::EventSourceMapping")["Enabled"]
+    assert all(paused.table_actions(name) == template.table_actions("feed") for name in FUNCTIONS)
+    assert not any(alarm["ActionsEnabled"] for alarm in alarms(paused).values())
+    assert paused.all("DynamoDB::Table").keys().isdisjoint(template.all("DynamoDB::Table"))
+
+
+def test_an_offline_stack_has_nothing_that_follows_arxiv(template_with):
+    offline = template_with(offline="true")
+    assert "ingest" not in offline.functions
+    assert list(scheduled(offline)) == ["pricer"]
+    assert "ListingLateHours" not in alarms(offline)
+    assert {offline.environment(name)["PEER_REVENUE_OFFLINE"] for name in offline.functions} == {"true"}
+
+
+def test_a_domain_an_email_address_and_a_history_reach_their_resources(template_with):
+    own = template_with(**OWN)
+    distribution = own.one("CloudFront::Distribution")["DistributionConfig"]
+    assert distribution["Aliases"] == ["papers.example.org"]
+    assert distribution["ViewerCertificate"]["AcmCertificateArn"] == CERTIFICATE
+    assert own.environment("orders")["PEER_REVENUE_PUBLIC_URL"] == "https://papers.example.org"
+    assert own.json["Outputs"]["Address"]["Value"] == "https://papers.example.org"
+    assert own.one("SNS::Subscription")["Endpoint"] == "ops@example.org"
+    assert own.environment("ingest")["PEER_REVENUE_HISTORY"] == "5"
