@@ -18,7 +18,7 @@ from peer_revenue.functions.pages.rendering import COMPILED, TEMPLATES, template
 
 FUNCTIONS = ("ingest", "pricer", "feed", "site", "orders")
 # Beyond the data files that lie beside a module.
-DATA_FOLDERS = {"site": (STATIC, TEMPLATES)}
+DATA_FOLDERS = {"site": (STATIC, TEMPLATES, COMPILED)}
 # botocore describes 400 services in 25 MB, and reads every one's addresses at each start.
 BOTOCORE_DATA = Path("botocore", "data")
 SERVICE = "dynamodb"
