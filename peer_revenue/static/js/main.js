@@ -38,6 +38,12 @@ on("click", "#theme", () => {
   announce("theme");
 });
 
+// A formula too wide for its column scrolls, and a keyboard must be able to reach it.
+const widths = new ResizeObserver((seen) => {
+  for (const { target } of seen) if (target.scrollWidth > target.clientWidth + 1) target.tabIndex = 0;
+});
+for (const box of all(".abstract:has(math), .title:has(math), math[display=block]")) widths.observe(box);
+
 function closeMenus(event) {
   if (event.type === "keydown" && event.key !== "Escape") return;
   for (const menu of all(".menu[open]")) if (event.key || !menu.contains(event.target)) menu.open = false;
