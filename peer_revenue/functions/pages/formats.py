@@ -27,16 +27,17 @@ def rate(per_thousand: float) -> str:
 
 
 def signed(value: Number, places: int = 2) -> str:
-    return ("+" if round(value, places) > 0 else "") + figure(round(value, places) or 0, places)
+    shown = round(float(value), places)
+    return ("+" if shown > 0 else "") + figure(shown or 0, places)
 
 
 def percent(change: Number | None) -> str:
-    return "–" if change is None else f"{signed(100 * change, 1)}%"
+    return "–" if change is None else f"{signed(100 * float(change), 1)}%"
 
 
 def direction(change: Number | None) -> str:
     """The class that colours a change. One that is written as 0.0% has none."""
-    shown = round(100 * (change or 0), 1)
+    shown = round(100 * float(change or 0), 1)
     return "up" if shown > 0 else "down" if shown < 0 else "flat"
 
 
