@@ -61,7 +61,7 @@ def _enter_rivals(store: Store, handles: list[str]) -> None:
 def _invent_listings(text: dict[str, Any], days: list[date]) -> Iterator[tuple[date, list[Entry]]]:
     """Each word gets a popularity and a trend of its own, so that prices have somewhere to go."""
     rng, numbers = random.Random(1), count(1)
-    fortunes = {}
+    fortunes: dict[Word, tuple[float, float]] = {}
     for field in text["categories"]:
         nouns = [
             word for word in launch_words() if word.field == field and word.name not in text["adjectives"]
