@@ -70,7 +70,7 @@ def shelves_of(paper: Paper) -> list[str]:
 
 def running_text(source: str) -> str:
     """Plain text for the rules. Most abstracts have no markup, and need not wait for the typesetter."""
-    source = source[:LONGEST_TEXT]
+    source = source[:LONGEST_TEXT].replace("-\n", "-")
     return plain(typeset.prose(source) if _MARKUP.search(source) else " ".join(source.split()))
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from peer_revenue.shared.words.bursts import Share, burst
 
-# Chance passes this once in 20,000 tests: about one category in a hundred shows a false trend.
-MIN_SURPRISE = 16.5
+# Chance passes this about once in 5,000 tests, and less often without the busiest day.
+MIN_SURPRISE = 14
 MIN_CHANGE = 1.15
 MIN_EARLIER_LISTINGS = 10
 

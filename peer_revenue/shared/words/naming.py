@@ -51,10 +51,10 @@ def mentions_of(term: str, texts: Iterable[str]) -> list[Mention]:
 
 def forms_of(mentions: Iterable[Mention], texts: Sequence[str]) -> list[str]:
     """The singular and the plural as authors mostly write them, the commoner first."""
-    ways: dict[str, Counter[str]] = {}
+    ways: dict[str, list[Mention]] = {}
     for mention in mentions:
-        ways.setdefault(spelling(mention.written), Counter())[mention.written] += 1
-    forms = [_usual(way, texts) for way in sorted(ways.values(), key=Counter.total, reverse=True)]
+        ways.setdefault(spelling(mention.written), []).append(mention)
+    forms = [_usual(way, texts) for way in sorted(ways.values(), key=len, reverse=True)]
     # RANS is not the plural of RAN.
     forms[1:] = [form for form in forms[1:] if not (form.endswith("S") or forms[0].endswith("S"))]
     # Forms never change, so a singular that nobody has needed yet is added now.
@@ -63,10 +63,11 @@ def forms_of(mentions: Iterable[Mention], texts: Sequence[str]) -> list[str]:
     return forms
 
 
-def _usual(ways: Counter[str], texts: Sequence[str]) -> str:
-    """Authors capitalise a phrase to define it. A word that they also write in lower case is not a name."""
-    written = ways.most_common(1)[0][0]
-    if is_name(written) or len(tokens_of(written)) == 1:
+def _usual(mentions: Sequence[Mention], texts: Sequence[str]) -> str:
+    """Authors capitalise a phrase to define its acronym, and a name such as "Claude Code" everywhere."""
+    written = Counter(mention.written for mention in mentions).most_common(1)[0][0]
+    undefined = sum(one.written == written and not one.text.startswith(" (", one.end) for one in mentions)
+    if is_name(written) or undefined > max(2, 0.7 * len(mentions)):
         return written
 
     def lowered(match: re.Match[str]) -> str:

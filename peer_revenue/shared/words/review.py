@@ -8,7 +8,6 @@ from peer_revenue.shared.words.duplicates import Listed
 from peer_revenue.shared.words.evidence import (
     YEAR,
     Declined,
-    Mention,
     Source,
     busiest_week,
     groups,
@@ -63,11 +62,9 @@ def review(family: Family, papers: Sequence[Source], totals: Sequence[int], list
         raise Declined("no burst in abstracts")
     if busiest_week([team[0] for team in teams]) > 0.6:
         raise Declined("all in one week")
-    in_abstracts = [Mention(paper.abstract, *span[:2]) for paper in recent for span in find(paper.abstract)]
-    in_titles = [Mention(paper.title, *span[:2]) for paper in recent for span in find(paper.title)]
-    if listed.twin(in_abstracts, Share(len(recent), now.total).per_thousand):
+    usage = Usage(word, recent)
+    if listed.twin(usage.in_abstracts, Share(len(recent), now.total).per_thousand):
         raise Declined("already listed")
-    usage = Usage(len(recent), in_abstracts, in_titles)
     return Finding(word, strength * weigh(word, usage, now, before))
 
 
@@ -79,18 +76,12 @@ def _word(family: Family, papers: Sequence[Source], listed: Listed) -> Word:
     phrases = [term for term in ranked if term in family.phrases and mentions[term]]
     if not phrases:
         raise Declined("too few author groups")
-    if is_fragment(
-        phrases[0], mentions[phrases[0]], mentions_of(phrases[0], (paper.title for paper in recent))
-    ):
+    in_titles = mentions_of(phrases[0], (paper.title for paper in recent))
+    if is_fragment(phrases[0], mentions[phrases[0]], in_titles):
         raise Declined("a fragment")
-    spelt = [form for term in phrases for form in forms_of(mentions[term], texts)]
-    short = [
-        form
-        for term in ranked
-        if term in family.acronyms
-        for form in forms_of(mentions[term], texts)
-        if is_name(form)
-    ]
+    forms = {term: forms_of(mentions[term], texts) for term in ranked}
+    spelt = [form for term in phrases for form in forms[term]]
+    short = [form for term in ranked if term in family.acronyms for form in forms[term] if is_name(form)]
     return Word(
         ticker=ticker_for([*short, *spelt], listed.words),
         name=short[0] if short and len(tokens_of(spelt[0])) > 4 else spelt[0],

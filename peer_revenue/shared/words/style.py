@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from itertools import chain
 
 from peer_revenue.shared.words.bursts import Share
-from peer_revenue.shared.words.evidence import Declined, Mention
+from peer_revenue.shared.words.evidence import Declined, Mention, Source
+from peer_revenue.shared.words.matcher import Matcher
 from peer_revenue.shared.words.naming import is_name
 from peer_revenue.shared.words.terms import FUNCTION_WORDS, tokens_of
 from peer_revenue.shared.words.word import Word
@@ -24,15 +25,19 @@ _VALUE_BEFORE = re.compile(rf"{_VALUE} ?%? (?:\w+ )?$")
 _NUMBERED = re.compile(r"([A-Z][a-z]+)[- ]\w?\d")
 
 
-class Usage(NamedTuple):
-    """How the recent papers write a term."""
+class Usage:
+    """How some papers write a word."""
 
-    papers: int
-    in_abstracts: Sequence[Mention]
-    in_titles: Sequence[Mention]
-
-    def share_of_papers(self, mentions: Sequence[Mention]) -> float:
-        return len({mention.text for mention in mentions}) / self.papers
+    def __init__(self, word: Word, papers: Sequence[Source]) -> None:
+        find = Matcher([word]).find
+        titles = [[Mention(paper.title, *span[:2]) for span in find(paper.title)] for paper in papers]
+        self.in_titles = list(chain.from_iterable(titles))
+        self.in_abstracts = [
+            Mention(paper.abstract, *span[:2]) for paper in papers for span in find(paper.abstract)
+        ]
+        # The shares of the papers that have it in their title, and in their first sentence.
+        self.titled = sum(map(bool, titles)) / len(papers)
+        self.opening = sum(bool(find(paper.abstract.partition(". ")[0])) for paper in papers) / len(papers)
 
 
 def weigh(word: Word, usage: Usage, now: Share, before: Share) -> float:
@@ -41,8 +46,7 @@ def weigh(word: Word, usage: Usage, now: Share, before: Share) -> float:
         _check_phrase(word, usage)
         return 1
     _check_name(word, usage)
-    opening = [mention for mention in usage.in_abstracts if ". " not in mention.text[: mention.start]]
-    if usage.share_of_papers(usage.in_titles) >= 0.15 or usage.share_of_papers(opening) >= 0.4:
+    if usage.titled >= 0.15 or usage.opening >= 0.4:
         return 1
     if not word.name[-1].isdigit() and now.per_thousand < PASSING_GROWTH * before.per_thousand:
         raise Declined("an old name, in passing")
@@ -50,7 +54,7 @@ def weigh(word: Word, usage: Usage, now: Share, before: Share) -> float:
 
 
 def _check_phrase(word: Word, usage: Usage) -> None:
-    if usage.share_of_papers(usage.in_titles) < (0.25 if len(tokens_of(word.name)) > 1 else 0.35):
+    if usage.titled < (0.25 if len(tokens_of(word.name)) > 1 else 0.35):
         raise Declined("seldom in a title")
     if (
         _share(_ends_noun_phrase, usage.in_abstracts) < 0.35

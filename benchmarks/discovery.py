@@ -1,0 +1,105 @@
+"""What discovery lists on real data, what it costs, and whether buying every new word pays."""
+
+import random
+import time
+from collections import Counter
+from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from benchmarks.support import DATA
+from peer_revenue.cli.main import main as command
+from peer_revenue.functions.runtime import current
+from peer_revenue.shared import discovery
+from peer_revenue.shared.days import read_calendar
+from peer_revenue.shared.discovery.summary import summarise
+from peer_revenue.shared.discovery.trends import TRENDS, Trends
+from peer_revenue.shared.discovery.window import Window
+from peer_revenue.shared.exchange.stocks import read_stocks, recent_history
+from peer_revenue.shared.market.trade import Terms, price
+
+HELD_LISTINGS = 20
+STAKE_CENTS = 100_000
+SHUFFLES = 10
+
+
+def main() -> None:
+    with TemporaryDirectory() as folder:
+        _import(Path(folder))
+        store = current().store
+        _report_listings(store)
+        _report_storage(store)
+        _report_trends(store)
+
+
+def _import(folder):
+    spent, after_settlement = Counter(), discovery.after_settlement
+    clocks = {"CPU": time.process_time, "wall": time.perf_counter}
+
+    def timed(name, work, *args, **options):
+        started = {kind: clock() for kind, clock in clocks.items()}
+        work(*args, **options)
+        spent.update({(name, kind): clock() - started[kind] for kind, clock in clocks.items()})
+
+    with patch.object(discovery, "after_settlement", lambda *args: timed("part", after_settlement, *args)):
+        timed(
+            "all", command, ["import", str(DATA / "listings"), "--data", str(folder)], standalone_mode=False
+        )
+    for kind in clocks:
+        whole, part = spent["all", kind], spent["part", kind]
+        print(
+            f"{kind} time: {whole:.1f} s with discovery, {whole - part:.1f} s without: {whole / (whole - part):.2f}x"
+        )
+
+
+def _report_listings(store):
+    stocks = sorted((stock for stock in read_stocks(store) if stock.listed), key=lambda stock: stock.listed)
+    returns = []
+    for stock in stocks:
+        later = [point for point in recent_history(store, stock.ticker, 2000) if point.day > stock.listed]
+        held = later[:HELD_LISTINGS]
+        returns.append((len(held), gain := _round_trip(stock, held)))
+        opened = f"opened at {stock.opening.index:.2f}, {gain:+.0%} after {len(held)} listings"
+        print(f"{stock.listed} {stock.ticker:5} {stock.word.name:48} {opened}")
+    print("Listings a month:", dict(Counter(f"{stock.listed:%Y-%m}" for stock in stocks)))
+    for least in (HELD_LISTINGS, 1):
+        gains = [gain for listings, gain in returns if listings >= least]
+        print(f"Mean return of the {len(gains)} words held for {least} listings or more: {mean(gains):+.1%}")
+
+
+def _round_trip(stock, points):
+    """Buys at the opening and sells after the points, with impact, fade and both fees."""
+    bought = price(Terms(ticker=stock.ticker, side="buy", amount=STAKE_CENTS), stock.opening)
+    quote = stock.opening.with_hype(bought.hype)
+    for point in points:
+        quote = quote.settled(point.papers, point.total)
+    sold = price(Terms(ticker=stock.ticker, side="sell", shares=bought.shares), quote)
+    return (sold.value - sold.fee) / (bought.value + bought.fee) - 1
+
+
+def _report_storage(store):
+    sizes = Counter()
+    for item in store.scan():
+        sizes[item.key.pk.startswith("discovery")] += len(item.body.encode())
+    print(
+        f"The archive holds {sizes[True] / 1e6:.0f} MB, and the rest of the store {sizes[False] / 1e6:.0f} MB"
+    )
+
+
+def _report_trends(store):
+    """With the listings in a random order there is no trend, so whatever is shown is noise."""
+
+    def shown():
+        return [len(trends.rising + trends.falling) for trends in map(Trends.of, store.query(TRENDS))]
+
+    real, false = shown(), []
+    window = Window(store, read_calendar(store))
+    for seed in range(SHUFFLES):
+        days = random.Random(seed).sample(list(window.ages), len(window.ages))
+        window.ages = {day: age for age, day in enumerate(days)}
+        summarise(window)
+        false.append(sum(shown()))
+    print(
+        f"Rising and falling: {sum(real)} words in {len(real)} categories; {mean(false):.1f} with the days shuffled"
+    )

@@ -1,0 +1,107 @@
+from itertools import count
+
+import pytest
+from click.testing import CliRunner
+
+from peer_revenue.cli.main import main
+from peer_revenue.shared.discovery.by_hand import add_word
+from peer_revenue.shared.errors import Rejected
+from peer_revenue.shared.exchange.audit import run_audit
+from peer_revenue.shared.words.word import Word
+from tests.support.memory import MemoryStore
+from tests.support.stores import Killed, contents, dying
+
+TIDE = Word(ticker="TIDE", name="tide tables", forms=("tide tables",), field="")
+
+
+@pytest.fixture
+def words(world, tmp_path):
+    def run(*arguments):
+        result = CliRunner().invoke(
+            main, ["words", *arguments, "--data", str(tmp_path)], catch_exceptions=False
+        )
+        world.set()
+        return result
+
+    return run
+
+
+def test_a_word_listed_by_hand_has_its_past_and_opens_near_its_rate(market):
+    add_word(market.store, TIDE)
+    word = market.get("/words/TIDE")
+    # On even days the phrase is inside a formula.
+    assert [point["papers"] for point in market.get("/words/TIDE/history")["history"]] == [1, 0] * 20
+    assert len(market.get("/papers?word=TIDE")["papers"]) == 20
+    assert (word["field"], float(word["index"])) == ("maths", pytest.approx(25, rel=0.06))
+    assert market.get("/words/TIDE/fields")["fields"][0]["category"] == "math.NA"
+    assert market.get("/trends?category=math.NA")["rising"] == []
+    assert run_audit(market.store).differences == []
+
+
+def test_killed_at_any_write_the_same_command_completes_it(market):
+    add_word(clean := MemoryStore(market.store.scan()), TIDE)
+    for write_number in count(1):
+        store = MemoryStore(market.store.scan())
+        try:
+            add_word(dying(store, write_number), TIDE)
+            break
+        except Killed:
+            try:
+                add_word(store, TIDE)
+            except Rejected as refusal:
+                assert refusal.code == "ticker_taken"
+        assert contents(store) == contents(clean), write_number
+    assert write_number > 4
+
+
+def test_typed_input_is_cleaned(world, words):
+    world.settle(kelp=5)
+    result = words("add", " $kelp", " kelp ", "Kelp", "", "sea  kelp, sea-kelp,", "--field", "Biology")
+    assert result.exit_code == 0
+    assert "200.0000" in result.output
+    word = world.get("/words/KELP")
+    assert (word["name"], word["forms"], word["field"]) == ("kelp", ["kelp", "sea kelp"], "biology")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["K", "kelp"], "2 to 5 letters"),
+        (["kelp routing", "kelp"], "2 to 5 letters"),
+        (["KELP", " ", ","], "not empty"),
+        (["KELP", ".NET"], "starts with a letter"),
+        (["KELP", "kelp(s)"], "plural"),
+        (["KELP", r"kelp $\alpha$"], "no TeX"),
+        (["KELP", "k" * 61], "up to 60"),
+        (["KELP", "ke\x07lp"], "printable"),
+        (["$mem", "kelp"], "$MEM is already listed"),
+        (["KELP", "kelp", "Language-Models"], "already a form of $LANG"),
+    ],
+)
+def test_bad_input_names_its_cause_and_changes_nothing(world, words, arguments, cause):
+    world.settle(kelp=5)
+    before = contents(world.store)
+    result = words("add", *arguments)
+    assert result.exit_code == 1
+    assert cause in result.output
+    assert contents(world.store) == before
+
+
+def test_a_word_can_be_listed_before_the_first_listing(world, words):
+    assert "first listing" in words("add", "KELP", "kelp").output
+    world.settle(kelp=5, memory=1)
+    assert [world.get(f"/words/{ticker}")["index"] for ticker in ("KELP", "MEM")] == ["200.0000", "40.0000"]
+
+
+def test_a_halted_word_keeps_settling_and_only_opening_is_forbidden(world, words):
+    world.settle(reasoning=3)
+    token = world.sign_up()
+    world.order(token, "buy", 10)
+    assert words("halt", "$rsng").exit_code == 0
+    world.settle(reasoning=9)
+    assert world.get("/words/RSNG/history")["history"][-1]["papers"] == 9
+    assert world.order(token, "buy", 1).refusal == (409, "word_halted")
+    assert world.order(token, "sell", 5).status == 201
+    assert words("resume", "RSNG").exit_code == 0
+    assert world.order(token, "buy", 1).status == 201
+    assert "no word is listed as 'NOPE'" in words("halt", "NOPE").output
