@@ -3,7 +3,6 @@
 import random
 import time
 from collections import Counter
-from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -25,15 +24,17 @@ SHUFFLES = 10
 
 
 def main() -> None:
-    with TemporaryDirectory() as folder:
-        _import(Path(folder))
-        store = current().store
-        _report_listings(store)
-        _report_storage(store)
-        _report_trends(store)
+    for source in ("listings", "maths-abstracts.jsonl.gz"):
+        print(f"\n{source}")
+        with TemporaryDirectory() as folder:
+            _import(DATA / source, folder)
+            store = current().store
+            _report_listings(store)
+            _report_storage(store)
+            _report_trends(store)
 
 
-def _import(folder):
+def _import(source, folder):
     spent, after_settlement = Counter(), discovery.after_settlement
     clocks = {"CPU": time.process_time, "wall": time.perf_counter}
 
@@ -43,9 +44,7 @@ def _import(folder):
         spent.update({(name, kind): clock() - started[kind] for kind, clock in clocks.items()})
 
     with patch.object(discovery, "after_settlement", lambda *args: timed("part", after_settlement, *args)):
-        timed(
-            "all", command, ["import", str(DATA / "listings"), "--data", str(folder)], standalone_mode=False
-        )
+        timed("all", command, ["import", str(source), "--data", folder], standalone_mode=False)
     for kind in clocks:
         whole, part = spent["all", kind], spent["part", kind]
         print(

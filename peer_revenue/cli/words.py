@@ -3,6 +3,8 @@
 import click
 
 from peer_revenue.cli.stores import with_store
+from peer_revenue.cli.stream import run_pricer
+from peer_revenue.shared.days import read_calendar
 from peer_revenue.shared.discovery.by_hand import add_word, set_halted
 from peer_revenue.shared.discovery.new_listings import why_listed
 from peer_revenue.shared.market.money import four_places
@@ -42,6 +44,9 @@ def add(
     word = Word(
         ticker=ticker, name=clean_text(name) or forms[0], forms=forms, field=field or "", any_case=any_case
     )
+    # No word can be listed during a settlement, so one that is under way, or was cut short, ends first.
+    if read_calendar(store).settling:
+        run_pricer(store)
     stock = add_word(store, word)
     click.echo(f"Listed ${ticker}, which counts {', '.join(map(repr, forms))}.")
     if not (listing := why_listed(store, stock)):

@@ -7,9 +7,13 @@ from peer_revenue.cli.main import main
 from peer_revenue.shared.discovery.by_hand import add_word
 from peer_revenue.shared.errors import Rejected
 from peer_revenue.shared.exchange.audit import run_audit
+from peer_revenue.shared.exchange.settlement import begin_night
+from peer_revenue.shared.exchange.vocabulary import list_launch_words
+from peer_revenue.shared.papers.intake import record_listing
 from peer_revenue.shared.words.word import Word
 from tests.support.memory import MemoryStore
 from tests.support.stores import Killed, contents, dying
+from tests.support.world import MONDAY, listing
 
 TIDE = Word(ticker="TIDE", name="tide tables", forms=("tide tables",), field="")
 
@@ -91,6 +95,13 @@ def test_a_word_can_be_listed_before_the_first_listing(world, words):
     assert "first listing" in words("add", "KELP", "kelp").output
     world.settle(kelp=5, memory=1)
     assert [world.get(f"/words/{ticker}")["index"] for ticker in ("KELP", "MEM")] == ["200.0000", "40.0000"]
+
+
+def test_a_settlement_that_was_cut_short_is_finished_first(world, words):
+    record_listing(world.store, MONDAY, listing(MONDAY, kelp=5), "import")
+    list_launch_words(world.store)
+    begin_night(world.store, MONDAY)
+    assert "200.0000" in words("add", "KELP", "kelp").output
 
 
 def test_a_halted_word_keeps_settling_and_only_opening_is_forbidden(world, words):

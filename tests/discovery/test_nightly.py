@@ -42,7 +42,7 @@ def test_its_history_and_its_earlier_papers_are_filled_in(market):
     ]
     assert history[-1]["index"] == word["index"]
     assert [point["index"] for point in history[-21:]] == word["recent"]
-    assert Decimal(history[-2]["index"]) < 70 < Decimal(word["index"]) <= 100
+    assert Decimal(history[-2]["index"]) < 75 < Decimal(word["index"]) <= 100
     papers = market.get("/papers?word=KELP")["papers"]
     assert len(papers) == 42
     assert all(paper["words"][0]["ticker"] == "KELP" for paper in papers)

@@ -93,6 +93,12 @@ def test_what_is_not_a_word_and_why(term, sources, reason):
         judge(term, sources)
 
 
+def test_one_group_cannot_supply_the_titles_for_a_turn_of_phrase():
+    campaign = papers("Steady Gains", "On steady gains.", authors=lambda n: ("One Professor",))
+    with pytest.raises(Declined, match="seldom in a title"):
+        judge("steady gain", papers("Nets", "It has steady gains.") + campaign)
+
+
 def test_a_new_model_is_a_word_though_no_title_names_it():
     assert judge("otter 7", papers("Nets", "Hm. It runs on Otter-7 on {} tests.")).word.forms == ("Otter-7",)
 

@@ -17,7 +17,7 @@ from peer_revenue.shared.papers.lists import EVERYTHING
 from peer_revenue.shared.papers.paper import Paper, read_papers
 from peer_revenue.shared.store.base import Action, Delete, Key, Put, Store
 from peer_revenue.shared.store.record import Record
-from peer_revenue.shared.store.retry import retried, write_all
+from peer_revenue.shared.store.retry import batched, retried, write_all
 from peer_revenue.shared.words import postings
 from peer_revenue.shared.words.terms import terms_of
 from peer_revenue.shared.words.text import plain
@@ -79,10 +79,10 @@ def read_catalogue(store: Store) -> Catalogue:
 
 
 def read_texts(store: Store, partition: str, names: list[str]) -> Iterator[list[str]]:
-    """Each part's ids or terms, one part in memory at a time."""
-    for name in names:
-        item = store.get(Key(partition, name))
-        yield Text.model_validate_json(item.body).text.split(SEPARATOR) if item else []
+    """Each part's ids or terms, a few parts in memory at a time."""
+    for batch in batched((Key(partition, name) for name in names), 20):
+        items = store.get_many(batch)
+        yield from (Text.model_validate_json(items[key].body).text.split(SEPARATOR) for key in batch)
 
 
 def bring_up_to_date(store: Store, window: list[Point]) -> None:

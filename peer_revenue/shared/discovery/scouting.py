@@ -16,7 +16,7 @@ from peer_revenue.shared.words.variants import Family, Thesaurus
 
 log = logging.getLogger(__name__)
 SHORTLIST = Key("discovery", "shortlist")
-# Searching after every listing would take as long as the rest of an import's discovery, to be a day sooner.
+# Searching after every listing finds the same words a day sooner, and all but doubles the time of an import.
 SEARCH_EVERY = 2
 # With `nomination.MAX_PAPERS`, this bounds a night's work.
 MAX_NOMINEES = 30

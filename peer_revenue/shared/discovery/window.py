@@ -8,7 +8,7 @@ from peer_revenue.shared.days import Calendar
 from peer_revenue.shared.discovery import archive
 from peer_revenue.shared.exchange.stocks import read_stocks, recent_history
 from peer_revenue.shared.papers.paper import Paper, read_papers
-from peer_revenue.shared.store.base import Key, Store
+from peer_revenue.shared.store.base import Store
 from peer_revenue.shared.store.retry import batched
 from peer_revenue.shared.words import postings
 from peer_revenue.shared.words.bursts import KEPT_LISTINGS
@@ -67,11 +67,8 @@ class Window:
 
     def papers(self, hits: Hits) -> Iterator[Paper]:
         """Newest listing first, a hundred in memory at a time."""
-        parts = self.store.get_many(Key(archive.IDS, name) for name in hits)
-        ids: list[str] = []
-        for name, positions in hits.items():
-            part = archive.Text.model_validate_json(parts[Key(archive.IDS, name)].body)
-            ids += map(part.text.split(archive.SEPARATOR).__getitem__, sorted(positions))
+        parts = zip(archive.read_texts(self.store, archive.IDS, list(hits)), hits.values(), strict=True)
+        ids = (part[position] for part, positions in parts for position in sorted(positions))
         for batch in batched(ids, 100):
             papers = read_papers(self.store, batch)
             yield from (papers[paper_id] for paper_id in batch)

@@ -23,7 +23,6 @@ from peer_revenue.shared.words.word import Word
 
 GROWTH = 1.8
 MIN_GROUPS = 8
-# Clear of dormancy, so that a new word can be bought.
 MIN_PER_THOUSAND = 0.7
 
 
@@ -52,7 +51,8 @@ def review(family: Family, papers: Sequence[Source], totals: Sequence[int], list
     # An event's papers cast no vote, so neither its name nor its subject bursts at its deadline.
     voting = [paper for paper in papers if find(paper.abstract) and not is_event_paper(paper)]
     recent = [paper for paper in voting if paper.age < RECENT_LISTINGS]
-    teams = groups(recent)
+    # One paper speaks for each group, so that no group can supply the burst or the titles.
+    teams = [group[0] for group in groups(recent)]
     now = Share(len(teams), sum(totals[:RECENT_LISTINGS]))
     if now.papers < MIN_GROUPS or now.per_thousand < MIN_PER_THOUSAND:
         raise Declined("too few author groups")
@@ -60,9 +60,9 @@ def review(family: Family, papers: Sequence[Source], totals: Sequence[int], list
     strength = burst(now, before, growth=GROWTH)
     if not strength:
         raise Declined("no burst in abstracts")
-    if busiest_week([team[0] for team in teams]) > 0.6:
+    if busiest_week(teams) > 0.6:
         raise Declined("all in one week")
-    usage = Usage(word, recent)
+    usage = Usage(word, teams)
     if listed.twin(usage.in_abstracts, Share(len(recent), now.total).per_thousand):
         raise Declined("already listed")
     return Finding(word, strength * weigh(word, usage, now, before))

@@ -55,10 +55,10 @@ class Thesaurus:
             phrases += sorted(self._variants(phrase) - {*phrases})[: MAX_TERMS - len(phrases)]
         for acronym in {acronym for phrase in phrases for acronym in self._acronyms.get(phrase, ())}:
             meanings = self._meanings[acronym]
-            alike = {meaning for meaning in meanings if any(_alike(meaning, phrase) for phrase in phrases)}
-            if len(acronym) > 2 and sum(meanings[meaning] for meaning in alike) >= UNAMBIGUOUS * sum(
-                meanings.values()
-            ):
+            agreeing = sum(
+                papers for meaning, papers in meanings.items() if any(_alike(meaning, one) for one in phrases)
+            )
+            if len(acronym) > 2 and agreeing >= UNAMBIGUOUS * sum(meanings.values()):
                 acronyms.add(acronym)
         return Family(frozenset(phrases), frozenset(acronyms))
 
