@@ -5,6 +5,7 @@ import random
 import sys
 import threading
 from base64 import b64decode
+from contextlib import suppress
 from datetime import date
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -26,7 +27,7 @@ from tests.support.browser import CHROMIUM, NO_CHROMIUM, chromium
 
 PEERS = ["mathjax@2.7.9", "katex@0.16.22"]
 DAY = date(2025, 9, 1)
-PAPERS, FEWEST_FORMULAS, ROUNDS = 50, 10, 7
+PAPERS, FEWEST_FORMULAS, ROUNDS = 50, 10, 5
 
 # Done once every font has come, and the frame that uses them has been drawn.
 FINISH = """<script>window.typeset = new Promise((resolve) => window.finish = async () => {
@@ -107,7 +108,9 @@ def serve(pages: dict[str, bytes], packages: Path) -> str:
             self.send_header("Content-Length", str(len(content(path))))
             self.send_header("Cache-Control", "no-store" if path in pages else "max-age=3600")
             self.end_headers()
-            self.wfile.write(content(path))
+            # A visit may end while the browser is still asking for its icon.
+            with suppress(ConnectionError):
+                self.wfile.write(content(path))
 
         def log_message(self, *_: object) -> None:
             pass
