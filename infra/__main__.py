@@ -17,15 +17,20 @@ from infra.stack import PeerRevenue
 @click.option("-c", "--context", "pairs", multiple=True, metavar="NAME=VALUE", help="Overrides cdk.json.")
 def main(pairs: tuple[str, ...]) -> None:
     try:
-        context = json.loads((ROOT / "cdk.json").read_text("utf-8-sig")).get("context", {})
+        saved = json.loads((ROOT / "cdk.json").read_text("utf-8-sig")).get("context", {})
     except ValueError as error:
         raise click.ClickException(f"cdk.json is not JSON: {error}") from error
-    context |= {name: value for name, _, value in (pair.partition("=") for pair in pairs)}
-    app = App(context=context, outdir=os.environ.get("CDK_OUTDIR", "cdk.out"))
+    given = {name: value for name, _, value in (pair.partition("=") for pair in pairs)}
+    app = App(context=saved | given, outdir=os.environ.get("CDK_OUTDIR", "cdk.out"))
     settings = read_settings(app.node.get_all_context())
+    if settings.generation != read_settings({"generation": saved.get("generation", 1)}).generation:
+        raise click.ClickException(
+            "Set generation in cdk.json. The next deployment without it would start on an empty table."
+        )
     with build_bundles() as bundles:
         stack = PeerRevenue(app, settings, bundles)
         click.echo(f"Wrote {Path(app.synth().directory, stack.template_file)}", err=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

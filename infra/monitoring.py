@@ -48,9 +48,10 @@ class Monitoring(Construct):
             self._alarm(
                 "LateListing", late, _reported("ingest", "ListingLateHours"), 6, periods=2, silence=True
             )
-        unsettled = "A day has waited two hours to settle, or the pricer is not running."
+        # On a first run the newest day waits about three hours for those before it.
+        unsettled = "A day has waited four hours to settle, or the pricer is not running."
         self._alarm(
-            "UnsettledDay", unsettled, _reported("pricer", "UnsettledDays"), 1, periods=2, silence=True
+            "UnsettledDay", unsettled, _reported("pricer", "UnsettledDays"), 1, periods=4, silence=True
         )
         failed = "A run of the pricer failed. Read its log, then purge the queue."
         self._alarm("DeadLetters", failed, dead_letters.metric_approximate_number_of_messages_visible(), 1)

@@ -2,6 +2,7 @@ import json
 
 import pytest
 from click import ClickException
+from click.testing import CliRunner
 
 from infra.libraries import ROOT
 from infra.settings import Settings, read_settings
@@ -41,6 +42,13 @@ def test_a_bad_setting_is_named_with_what_it_should_be(context, message):
     with pytest.raises(ClickException) as refusal:
         read_settings(context)
     assert message in refusal.value.message
+
+
+def test_a_generation_that_the_next_deployment_would_forget_is_refused(tmp_path):
+    from infra.__main__ import main
+
+    result = CliRunner().invoke(main, ["-c", "generation=99"], env={"CDK_OUTDIR": str(tmp_path)})
+    assert (result.exit_code, "Set generation in cdk.json" in result.output) == (1, True)
 
 
 def test_every_setting_is_in_the_manual():
