@@ -47,9 +47,8 @@ class Api(Construct):
             ),
         )
         # The typed way to set this wants a class of our own, for two values.
-        cast(
-            http.CfnStage, stage.node.default_child
-        ).access_log_settings = http.CfnStage.AccessLogSettingsProperty(
+        resource = cast(http.CfnStage, stage.node.default_child)
+        resource.access_log_settings = http.CfnStage.AccessLogSettingsProperty(
             destination_arn=log_group(self).log_group_arn, format=json.dumps(ACCESS_LOG)
         )
         self.host = f"{self.api.api_id}.execute-api.{Stack.of(self).region}.{Stack.of(self).url_suffix}"

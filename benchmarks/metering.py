@@ -1,0 +1,70 @@
+"""Counts what AWS would charge for: DynamoDB's units from each item's real size, and Lambda's time."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from math import ceil
+from typing import Any
+
+from peer_revenue.shared.store.base import Action, Delete, Item, Key, Put, Store
+
+# The names of an item's attributes, and its numbers.
+ATTRIBUTE_BYTES = 40
+STORAGE_OVERHEAD_BYTES = 100
+
+
+def _size(key: Key, body: str) -> int:
+    return len(f"{key.pk}{key.sk}{body}".encode()) + ATTRIBUTE_BYTES
+
+
+class Meter:
+    """A store that adds up its calls as DynamoDB does. It must see every write from the first."""
+
+    scans_a_snapshot = False
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._sizes: dict[Key, int] = {}
+        self._used: Counter[str] = Counter()
+
+    @contextmanager
+    def counting(self) -> Iterator[Counter[str]]:
+        used = self._used = Counter()
+        started = time.process_time()
+        yield used
+        used["cpu seconds"] += time.process_time() - started
+        self._used = Counter()
+
+    def _read(self, calls: int, sizes: Iterable[int]) -> None:
+        """A miss costs a unit too."""
+        self._used.update({"calls": calls, "reads": sum(ceil(size / 4096) or 1 for size in sizes)})
+
+    def get(self, key: Key) -> Item | None:
+        self._read(1, [self._sizes.get(key, 0)])
+        return self._store.get(key)
+
+    def get_many(self, keys: Iterable[Key]) -> dict[Key, Item]:
+        wanted = set(keys)
+        self._read(ceil(len(wanted) / 100), (self._sizes.get(key, 0) for key in wanted))
+        return self._store.get_many(wanted)
+
+    def query(self, pk: str, **bounds: Any) -> list[Item]:
+        items = self._store.query(pk, **bounds)
+        size = sum(self._sizes[item.key] for item in items)
+        self._read(ceil(size / 2**20) or 1, [size])
+        return items
+
+    def write(self, actions: Sequence[Action]) -> None:
+        self._store.write(actions)
+        in_transaction = 2 if len(actions) > 1 else 1
+        self._used["calls"] += bool(actions)
+        for action in actions:
+            before = self._sizes.get(action.key, 0)
+            if isinstance(action, Put):
+                self._sizes[action.key] = _size(action.key, action.body)
+            elif isinstance(action, Delete):
+                self._sizes.pop(action.key, None)
+            after = self._sizes.get(action.key, 0)
+            self._used["writes"] += in_transaction * (ceil(max(before, after) / 1024) or 1)
+            self._used["bytes kept"] += after - before + STORAGE_OVERHEAD_BYTES * (bool(after) - bool(before))
