@@ -60,6 +60,20 @@ def test_read_watch_sign_up_buy_portfolio_sell(page, site):
     assert site.get("/me/preferences", token_of(site))["watch"] == ["cs.DC"]
 
 
+def test_a_double_click_on_a_slow_connection_places_one_order(page, site):
+    sign_up(page)
+    ticket, held = open_ticket(page), []
+    page.route("**/orders", lambda route: held.append(route))
+    with page.expect_request("**/orders"):
+        ticket.get_by_role("button", name="Buy 3 $RSNG").dblclick()
+    # Requests leave in order, so once this one is back, any second order is among those held.
+    page.evaluate("() => fetch('/api/v1/status').then(() => {})")
+    for route in held:
+        route.fulfill(response=route.fetch())
+    expect(ticket).to_contain_text("Bought 3 $RSNG")
+    assert orders(site) == [("buy", "filled")]
+
+
 def test_a_retry_after_a_lost_reply_places_one_order(page, site):
     sign_up(page)
     ticket = open_ticket(page)
