@@ -1,5 +1,6 @@
 """A zip for each function, with only the modules, libraries and data files that it uses."""
 
+import gzip
 import json
 import shutil
 import stat
@@ -19,7 +20,7 @@ from peer_revenue.functions.pages.rendering import COMPILED, TEMPLATES, template
 FUNCTIONS = ("ingest", "pricer", "feed", "site", "orders")
 # Beyond the data files that lie beside a module.
 DATA_FOLDERS = {"site": (STATIC, TEMPLATES, COMPILED)}
-# botocore describes 400 services in 25 MB, and reads every one's addresses at each start.
+# botocore describes 400 services in 25 MB, of which we use one.
 BOTOCORE_DATA = Path("botocore", "data")
 SERVICE = "dynamodb"
 Files = dict[Path, bytes]
@@ -65,13 +66,27 @@ def _own_files(source: Path, imported: set[str], folders: Iterable[Path]) -> Fil
 
 def _library_files(installed: Path, imported: set[str]) -> Files:
     listed = (Path(file) for library in libraries_for(imported, installed) for file in library.files or ())
-    files = _read(installed, filter(_is_needed, listed))
-    endpoints = json.loads(files[BOTOCORE_DATA / "endpoints.json"])
+    return _slimmed(_read(installed, filter(_is_needed, listed)))
+
+
+def _slimmed(files: Files) -> Files:
+    """Without what botocore would parse at each start and never use: other services' addresses, and the manual."""
+    addresses = BOTOCORE_DATA / "endpoints.json"
+    endpoints = json.loads(files[addresses])
     for partition in endpoints["partitions"]:
         partition["services"] = {
             name: found for name, found in partition["services"].items() if name == SERVICE
         }
-    return files | {BOTOCORE_DATA / "endpoints.json": json.dumps(endpoints).encode()}
+    (model,) = (path for path in files if path.name == "service-2.json.gz")
+    shapes = json.loads(gzip.decompress(files.pop(model)), object_hook=_undocumented)
+    return files | {
+        addresses: json.dumps(endpoints).encode(),
+        model.with_suffix(""): json.dumps(shapes).encode(),
+    }
+
+
+def _undocumented(shape: dict[str, object]) -> dict[str, object]:
+    return {key: value for key, value in shape.items() if key != "documentation"}
 
 
 def _is_needed(file: Path) -> bool:
