@@ -1,13 +1,17 @@
 """The one place where the handlers get their store, clock and settings."""
 
+import gc
 import os
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from aws_lambda_powertools import Logger
 
 from peer_revenue.shared.clock import Clock, system_clock
-from peer_revenue.shared.exchange.trading import Desk
 from peer_revenue.shared.store.base import Store
+
+if TYPE_CHECKING:
+    from peer_revenue.shared.exchange.trading import Desk
 
 logger = Logger(service="peer-revenue")
 
@@ -26,7 +30,10 @@ class Runtime:
     edge_secret: str | None = None
 
     @property
-    def desk(self) -> Desk:
+    def desk(self) -> "Desk":
+        # Imported here, so that the functions that only read start without it.
+        from peer_revenue.shared.exchange.trading import Desk
+
         return Desk(self.store, self.clock, self.offline)
 
 
@@ -49,9 +56,12 @@ def _from_environment() -> Runtime:
     from peer_revenue.shared.store.dynamo import DynamoStore
 
     read_only = os.environ.get("PEER_REVENUE_READ_ONLY") == "true"
-    return Runtime(
+    runtime = Runtime(
         store=DynamoStore(os.environ["PEER_REVENUE_TABLE"], consistent=not read_only),
         offline=os.environ.get("PEER_REVENUE_OFFLINE") == "true",
         public_url=os.environ.get("PEER_REVENUE_PUBLIC_URL"),
         edge_secret=os.environ.get("PEER_REVENUE_EDGE_SECRET"),
     )
+    gc.freeze()
+    gc.enable()
+    return runtime
