@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from statistics import mean
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -21,6 +21,7 @@ from peer_revenue.shared.market.trade import Terms, price
 HELD_LISTINGS = 20
 STAKE_CENTS = 100_000
 SHUFFLES = 10
+LATE_LISTINGS = 30
 
 
 def main() -> None:
@@ -35,21 +36,22 @@ def main() -> None:
 
 
 def _import(source, folder):
-    spent, after_settlement = Counter(), discovery.after_settlement
-    clocks = {"CPU": time.process_time, "wall": time.perf_counter}
+    nights, after_settlement = defaultdict(list), discovery.after_settlement
 
-    def timed(name, work, *args, **options):
-        started = {kind: clock() for kind, clock in clocks.items()}
-        work(*args, **options)
-        spent.update({(name, kind): clock() - started[kind] for kind, clock in clocks.items()})
+    def timed(store, day):
+        started = time.process_time()
+        after_settlement(store, day)
+        nights[day].append((started, time.process_time()))
 
-    with patch.object(discovery, "after_settlement", lambda *args: timed("part", after_settlement, *args)):
-        timed("all", command, ["import", str(source), "--data", folder], standalone_mode=False)
-    for kind in clocks:
-        whole, part = spent["all", kind], spent["part", kind]
-        print(
-            f"{kind} time: {whole:.1f} s with discovery, {whole - part:.1f} s without: {whole / (whole - part):.2f}x"
-        )
+    with patch.object(discovery, "after_settlement", timed):
+        started = time.process_time()
+        command(["import", str(source), "--data", folder], standalone_mode=False)
+    ended, calls = time.process_time(), [call for night in nights.values() for call in night]
+    # The archive is fullest at the end, as it would stay in a longer import.
+    late = list(nights.values())[-LATE_LISTINGS - 1][-1][1]
+    for name, since in (("whole import", started), (f"last {LATE_LISTINGS} listings", late)):
+        whole, part = ended - since, sum(end - start for start, end in calls if start >= since)
+        print(f"CPU, {name}: {whole:.1f} s, of which discovery {part:.1f} s: {whole / (whole - part):.2f}x")
 
 
 def _report_listings(store):

@@ -64,16 +64,12 @@ def _work(store: Store, day: date, *, summary: bool) -> None:
 def _search(window: Window) -> None:
     store = window.store
     shortlist = Shortlist.get(store, SHORTLIST) or Shortlist()
-    ages = [
-        window.ages.get(listing.day, KEPT_LISTINGS)
-        for listing in read_new_listings(store, LISTINGS_TO_CHECK)[0]
-        if not listing.by_hand
-    ]
-    # A search lists one word at most, so one that did is followed by another at once.
-    wait = 1 if 1 in ages else SEARCH_EVERY
+    wait = 1 if shortlist.urgent else SEARCH_EVERY
     if len(window.totals) < MIN_LISTINGS or window.ages.get(shortlist.day, wait) < wait:
         return
-    shortlist.day, needed = window.day, bar(ages)
+    shortlist.day = window.day
+    found = [listing for listing in read_new_listings(store, LISTINGS_TO_CHECK)[0] if not listing.by_hand]
+    needed = bar([window.ages.get(listing.day, KEPT_LISTINGS) for listing in found])
     if needed and (finding := scout(window, shortlist, needed)):
         list_word(window, finding.word, by_hand=False, also=[shortlist.put()])
     else:

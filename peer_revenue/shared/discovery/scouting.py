@@ -1,6 +1,7 @@
 """One night's search for a new word."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 
@@ -10,16 +11,23 @@ from peer_revenue.shared.store.record import Record
 from peer_revenue.shared.words.bursts import KEPT_LISTINGS, RECENT_LISTINGS
 from peer_revenue.shared.words.duplicates import Listed
 from peer_revenue.shared.words.evidence import Declined
-from peer_revenue.shared.words.nomination import MIN_NOMINATIONS, QUIET_BAR, nominate, screen
+from peer_revenue.shared.words.nomination import (
+    BAR,
+    MIN_NOMINATIONS,
+    QUIET_BAR,
+    nominate,
+    sample_of_past,
+    screen,
+)
 from peer_revenue.shared.words.review import Finding, new_family, review
 from peer_revenue.shared.words.variants import Family, Thesaurus
 
 log = logging.getLogger(__name__)
 SHORTLIST = Key("discovery", "shortlist")
-# Searching after every listing finds the same words a day sooner, and all but doubles the time of an import.
-SEARCH_EVERY = 2
+# Searching after every listing would find a word a day sooner, and more than double the time of an import.
+SEARCH_EVERY = 3
 # With `nomination.MAX_PAPERS`, this bounds a night's work.
-MAX_NOMINEES = 30
+MAX_NOMINEES = 25
 # A term that was turned down rests this long, unless a fifth more papers put it forward.
 RESTING_LISTINGS = 10
 WAKING_GROWTH = 1.2
@@ -31,6 +39,8 @@ class Shortlist(Record):
     resting: dict[str, tuple[date, int]] = {}
     # Terms strong enough for a quiet week, which are reviewed in every search.
     contenders: list[str] = []
+    # A search lists one word at most. If a second deserved it, the next search does not wait.
+    urgent: bool = False
 
     @property
     def key(self) -> Key:
@@ -49,19 +59,18 @@ def scout(window: Window, shortlist: Shortlist, bar: float) -> Finding | None:
     # The case for a term grows only on a day when a paper puts it forward.
     awake = {*window.count_terms(range(SEARCH_EVERY)), *shortlist.contenders} - shortlist.resting.keys()
     frequent = {term: recent[term] for term in awake if recent[term] >= MIN_NOMINATIONS}
-    before = window.count_terms(range(RECENT_LISTINGS, KEPT_LISTINGS), frequent)
+    before = window.count_terms(sample_of_past(len(window.totals)), frequent)
     nominees = nominate(frequent, before, window.totals)[:MAX_NOMINEES]
     findings = dict(_review_each(window, nominees, recent)) if nominees else {}
     # A near miss stays awake: one more paper may be enough.
     shortlist.resting |= {term: (window.day, recent[term]) for term in nominees if term not in findings}
     ranked = sorted(findings, key=lambda term: -findings[term].strength)
     shortlist.contenders = [term for term in ranked if findings[term].strength >= QUIET_BAR]
+    shortlist.urgent = sum(finding.strength >= BAR for finding in findings.values()) > 1
     return next((findings[term] for term in ranked if findings[term].strength >= bar), None)
 
 
-def _review_each(
-    window: Window, nominees: list[str], recent: dict[str, int]
-) -> Iterator[tuple[str, Finding]]:
+def _review_each(window: Window, nominees: list[str], recent: Counter[str]) -> Iterator[tuple[str, Finding]]:
     listed = Listed({stock.word: float(stock.quote.index) for stock in window.stocks})
     thesaurus = Thesaurus(recent, listed.words.values())
     reviewed: set[Family] = set()
@@ -71,7 +80,7 @@ def _review_each(
             if family not in reviewed:
                 reviewed.add(family)
                 hits = window.search(family.terms)
-                screen(window.count(hits), window.totals)
+                screen(sum(recent[one] for one in family.terms), window.count(hits), window.totals)
                 sources = list(filter(None, map(window.source, window.papers(hits))))
                 yield term, review(family, sources, window.totals, listed)
         except Declined as reason:

@@ -9,6 +9,7 @@ from peer_revenue.shared.words.terms import DEFINES
 
 MIN_NOMINATIONS = 5
 NOMINATING_BURST = 8
+MOST_SAMPLED = 50
 # Looser than a review, which may find that some earlier papers came from one group or meant something else.
 SCREENING_GROWTH = 1.5
 SCREENING_BURST = 6
@@ -17,15 +18,20 @@ MAX_PAPERS = 4000
 
 BAR = 14
 QUIET_BAR = 10
-QUIET_LISTINGS = 7
+QUIET_LISTINGS = 5
 # No calendar month has more than 23 listings.
 MONTH_LISTINGS = 23
 MOST_IN_A_MONTH = 9
 
 
+def sample_of_past(listings: int) -> range:
+    """The ages that a nomination looks back to. The oldest listings show a slow rise best."""
+    return range(max(RECENT_LISTINGS, listings - MOST_SAMPLED), listings)
+
+
 def nominate(recent: Mapping[str, int], before: Mapping[str, int], totals: Sequence[int]) -> list[str]:
-    """The terms that more papers put forward than before, likeliest first."""
-    now, then = sum(totals[:RECENT_LISTINGS]), sum(totals[RECENT_LISTINGS:])
+    """The terms that more papers put forward than in the sample of the past, likeliest first."""
+    now, then = sum(totals[:RECENT_LISTINGS]), sum(totals[age] for age in sample_of_past(len(totals)))
     scored = [
         (burst(Share(papers, now), Share(before.get(term, 0), then), growth=GROWTH), term)
         for term, papers in recent.items()
@@ -34,11 +40,13 @@ def nominate(recent: Mapping[str, int], before: Mapping[str, int], totals: Seque
     return [term for score, term in sorted(scored, reverse=True) if score >= NOMINATING_BURST]
 
 
-def screen(counts: Sequence[int], totals: Sequence[int]) -> None:
+def screen(nominations: int, counts: Sequence[int], totals: Sequence[int]) -> None:
     """Declines a term by how many abstracts of each listing may use it, before any is read."""
     recent, before = split(counts, totals)
     if recent.papers < MIN_GROUPS or burst(recent, before, growth=SCREENING_GROWTH) < SCREENING_BURST:
         raise Declined("no burst in abstracts")
+    if nominations < 0.15 * recent.papers:
+        raise Declined("seldom in a title")
     if sum(counts) > MAX_PAPERS:
         raise Declined("too common to be new")
 

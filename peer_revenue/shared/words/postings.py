@@ -18,7 +18,8 @@ from peer_revenue.shared.words.text import bare, plain
 MAX_PAPERS = 512
 SHARDS = 64
 _CODE_BITS = 2**32 - MAX_PAPERS
-_CODES_A_SHARD = 2**32 // SHARDS
+# The top six bits choose the shard.
+_SHARD_SHIFT = 26
 _EVERY_PAPER = 0
 
 
@@ -42,7 +43,7 @@ def build(texts: Iterable[str]) -> list[str]:
         words, codes = _words_and_pairs(text)
         codes.update(words, [_EVERY_PAPER])
         for code in codes:
-            shards[code // _CODES_A_SHARD].append(code + position)
+            shards[code >> _SHARD_SHIFT].append(code + position)
     return [b64encode(array("I", sorted(shard))).decode() for shard in shards]
 
 
@@ -53,7 +54,7 @@ def codes_of(phrase: str) -> set[int]:
 
 
 def shard_of(code: int) -> int:
-    return code // _CODES_A_SHARD
+    return code >> _SHARD_SHIFT
 
 
 def positions(shard: str, code: int) -> set[int]:
