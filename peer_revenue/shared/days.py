@@ -47,6 +47,9 @@ class Calendar(Record):
     def counts(self, day: date, source: Source) -> bool:
         return source == self.population and self.is_ahead(day)
 
+    def follows_arxiv(self, *, offline: bool) -> bool:
+        return not offline and self.population != "import"
+
     def market_is_open(self, now: datetime, *, offline: bool) -> bool:
         if offline:
             return not self.settling and (self.open_until is not None or not self.settled)

@@ -37,7 +37,7 @@ def read_status() -> Status:
     calendar, progress = read_state(runtime.store)
     now = runtime.clock()
     is_open = calendar.market_is_open(now, offline=runtime.offline)
-    is_following = not runtime.offline and calendar.population != "import"
+    is_following = calendar.follows_arxiv(offline=runtime.offline)
     return Status(
         latest=calendar.latest,
         settled=calendar.settled,

@@ -60,7 +60,7 @@ def _state(items: Mapping[Key, Item]) -> dict[str, Any]:
     now = runtime.clock()
     calendar = Calendar.of(items[CALENDAR]) if CALENDAR in items else Calendar()
     progress = Progress.of(items[PROGRESS]) if PROGRESS in items else Progress()
-    is_following = not runtime.offline and calendar.population != "import"
+    is_following = calendar.follows_arxiv(offline=runtime.offline)
     return {
         "calendar": calendar,
         "market_is_open": calendar.market_is_open(now, offline=runtime.offline),

@@ -6,7 +6,7 @@ Each call takes one step and records it in the same write, so a pricer can die b
 from datetime import date, datetime
 
 from peer_revenue.shared.accounts.account import ROSTER, Account, account_key
-from peer_revenue.shared.days import Calendar, read_calendar
+from peer_revenue.shared.days import Calendar, read_calendar, seal_key
 from peer_revenue.shared.exchange.leaderboard import Tables, read_leaderboard
 from peer_revenue.shared.exchange.ledger import post
 from peer_revenue.shared.exchange.marks import Mark, Valuer, enter_marks, mark_key
@@ -51,7 +51,7 @@ def _night_key(day: date | None) -> Key:
 
 
 def begin_night(store: Store, day: date) -> None:
-    vocabulary = read_vocabulary(store)
+    vocabulary, seal = read_vocabulary(store), store.get(seal_key(day))
     counted = publish_day(store, day, vocabulary)
     calendar = read_calendar(store)
     if not calendar.is_ahead(day):
@@ -59,6 +59,9 @@ def begin_night(store: Store, day: date) -> None:
     if calendar.vocabulary != vocabulary.number or min(calendar.awaited) != day:
         raise Conflict(calendar.key)
     calendar.settling, calendar.open_until = day, None
+    # A seal written meanwhile brought papers that this pass may have missed.
+    if store.get(seal_key(day)) == seal:
+        calendar.unpublished = [other for other in calendar.unpublished if other != day]
     night = Night(day=day, total=counted.total, using=dict(sorted(counted.using.items())), tables=Tables())
     store.write([calendar.put(), night.put()])
 
