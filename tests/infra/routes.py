@@ -10,7 +10,7 @@ def requests_to(function, paper_id="2509.00001"):
     """Each route's method, and a path that it matches."""
     app = import_module(f"peer_revenue.functions.{function}").app
     examples = {"<ticker>": "RSNG", "<name>": "cs.DC", "<id>": paper_id, "/abs/.+": f"/abs/{paper_id}"}
-    examples["/static/.+"] = "/static/any/site.css"
+    examples |= {"<archive>/<number>": "hep-th/9901001", "/static/.+": "/static/any/site.css"}
     pattern = "|".join(map(re.escape, examples))
     return [
         (route.method, re.sub(pattern, lambda found: examples[found[0]], route.path))

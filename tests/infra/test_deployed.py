@@ -84,10 +84,9 @@ def test_every_public_route_answers_from_its_bundle_under_its_role(stack, functi
         path: stack.through_cloudfront(method, path).status_code
         for method, path in requests_to(function, paper)
     }
-    # Some want a parameter.
-    assert {
-        path: status for path, status in statuses.items() if status not in (200, 302, 303, 404, 422)
-    } == {}
+    # The fake arXiv has no paper with an old-style id, and some routes want a parameter.
+    assert statuses.pop("/api/v1/papers/hep-th/9901001", 404) == 404
+    assert {path: status for path, status in statuses.items() if status not in (200, 302, 422)} == {}
     assert statuses["/api/v1/words/RSNG" if function == "feed" else f"/abs/{paper}"] == 200
 
 
@@ -140,15 +139,21 @@ def test_without_the_right_to_write_as_in_a_paused_stack_a_sign_up_is_put_off(st
 
 
 def test_no_header_escapes_a_rate_limit_through_cloudfront_or_straight_at_the_api(stack):
-    def guess(send, number):
+    def guess(send, number, secret="guess"):
         address = f"203.0.113.{number}"
-        claims = {VIEWER_ADDRESS_HEADER: address, "X-Forwarded-For": address, EDGE_SECRET_HEADER: "guess"}
+        claims = {VIEWER_ADDRESS_HEADER: address, "X-Forwarded-For": address, EDGE_SECRET_HEADER: secret}
         body = {"handle": f"nobody{number}", "password": PASSWORD}
         return send("POST", "/api/v1/sessions", json=body, headers=claims).status_code
 
     ways = [stack.through_cloudfront, stack.straight_at_the_api]
     assert {guess(ways[number % 2], number) for number in range(FAILED_SIGN_INS.most)} == {401}
     assert [guess(way, 200) for way in ways] == [429, 429]
+    # Another viewer, named as CloudFront names one, is not held to this one's count.
+    deployed = stack.emulator.client("cloudfront").get_distribution_config(
+        Id=stack.id_of("CloudFront::Distribution")
+    )
+    (header,) = deployed["DistributionConfig"]["Origins"]["Items"][0]["CustomHeaders"]["Items"]
+    assert guess(stack.straight_at_the_api, 200, header["HeaderValue"]) == 401
 
 
 def test_a_day_that_the_stream_lost_is_settled_by_the_next_scheduled_run(stack):
