@@ -156,3 +156,8 @@ def test_a_formula_stays_on_the_line_of_what_touches_it():
 
 def test_a_formula_with_many_brackets_is_still_converted():
     assert plain("$" + r"f(-\pi)" * 20 + "$") == "f(−π)" * 20
+
+
+@pytest.mark.parametrize("money", ["costs $5 and $10. ", "is $10 if "])
+def test_the_dollar_that_opens_a_formula_does_not_close_a_price(money):
+    assert typeset(f"{money}$a<b$").html.startswith(f"{money}<math")

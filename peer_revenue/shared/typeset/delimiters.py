@@ -88,5 +88,6 @@ def _is_maths(inside: str, after: str) -> bool:
         return not (after[:1].isdigit() or (is_amount and not _TEX.search(inside)))
     if is_amount and not _TEX.search(inside.replace("\\%", "")):
         next_amount = after[:1].isdigit() and inside[-1] not in "<>=+0123456789"
-        return not (next_amount or _PRICE.match(inside))
+        next_formula = opens_another and inside.endswith(" ") and inside.rstrip()[-1] not in "<>=+-0123456789"
+        return not (next_amount or next_formula or _PRICE.match(inside))
     return not (opens_another and _VARIABLE.match(inside))
