@@ -81,10 +81,6 @@ def read_calendar(store: Store) -> Calendar:
     return Calendar.get(store, CALENDAR) or Calendar()
 
 
-def recent_seals(store: Store, limit: int) -> list[Seal]:
-    return [Seal.of(item) for item in store.query(STREAMED_PARTITION, reverse=True, limit=limit)]
-
-
 def check_source(calendar: Calendar, source: Source) -> None:
     calendar.check_whole()
     if source == "arxiv" and calendar.population == "import":

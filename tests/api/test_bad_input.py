@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from peer_revenue.shared.store.base import Conflict, Unavailable
@@ -86,3 +88,24 @@ def test_a_store_that_is_busy_or_down_asks_for_the_request_again(site, monkeypat
     monkeypatch.setattr("peer_revenue.shared.store.retry.MAX_ATTEMPTS", 2)
     site.set(store=Watched(site.store, fail))
     assert site.order(token, "buy", 1).refusal == refusal
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "named"),
+    [
+        ("POST", "/accounts", {"handle": "bob", "password": "x" * 257}, "password: .* 256"),
+        ("POST", "/quotes", {"ticker": "RSNG", "side": "buy", "shares": 10**9 + 1}, "shares: .* 1000000000"),
+        ("PUT", "/me/preferences", {"watch": ["cs.DC"] * 21}, "watch: .* 20"),
+        ("PUT", "/me/preferences", {"keywords": ["x"] * 101}, "keywords: .* 100"),
+        ("PUT", "/me/preferences", {"reading_list": ["2509.00001"] * 501}, "reading_list: .* 500"),
+    ],
+)
+def test_input_past_a_limit_is_told_the_limit(site, method, path, body, named):
+    assert re.match(named, site.api(method, path, body, site.sign_up()).json["detail"])
+
+
+def test_the_eleventh_api_key_is_refused(site):
+    token = site.sign_up()
+    assert [site.api("POST", "/me/keys", {"name": "bot"}, token).status for _ in range(11)] == [201] * 10 + [
+        409
+    ]

@@ -1,4 +1,5 @@
 import gzip
+import json
 from datetime import timedelta
 
 import pytest
@@ -7,7 +8,7 @@ from peer_revenue.cli.stores import open_folder
 from peer_revenue.shared.days import expect_days, read_calendar
 from tests.support.server import call
 from tests.support.stores import contents
-from tests.support.world import MONDAY
+from tests.support.world import MONDAY, entry
 
 TUESDAY = MONDAY + timedelta(days=1)
 
@@ -42,6 +43,15 @@ def test_a_broken_line_is_named_and_no_day_settles_short(listings, tmp_path, lin
     assert result.exit_code == 1
     assert cause in result.stderr.partition(f"{path}:26: ")[2]
     assert read_calendar(open_folder(tmp_path / "data")).settled is None
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"abstract": "x" * 350_000}, "limit of 350,000 bytes"), ({"announced": "2999-01-01"}, "in the future")],
+)
+def test_an_entry_past_a_limit_is_refused(tmp_path, change, cause):
+    (file := tmp_path / "day.jsonl").write_text(json.dumps(entry().model_dump(mode="json") | change))
+    assert cause in call("import", file, "--data", tmp_path / "data").stderr
 
 
 def test_a_day_that_another_import_promised_holds_settlement_until_it_is_skipped(listings, tmp_path):

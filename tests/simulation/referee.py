@@ -76,6 +76,9 @@ class Referee:
         word = self.words[stock.ticker]
         gap = abs(stock.quote.hype - word.hype) + abs(stock.quote.used - word.used)
         require(gap < 1e-15 and stock.queued == len(word.queue), "a quote differs")
+        if stock.open_until:
+            failed = any(player.has_failed(stock.ticker, word) for player in self.players.values())
+            require(not failed, "a word reopened with a failed short")
 
     def is_current(self, word, now):
         return word.days[-1] == max(day for day in self.listings if day <= newest_announced(now))

@@ -212,10 +212,6 @@ class Simulator:
                 stock.is_open(self.now, offline=False) and referee.is_current(word, self.now),
                 "a word stayed closed",
             )
-            require(
-                not any(one.has_failed(stock.ticker, word) for one in referee.players.values()),
-                "a failed short lives on",
-            )
         for player in self.players:
             referee.compare_account(Account.get(self.memory, account_key(player)))
         self.audit()

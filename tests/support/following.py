@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
 from peer_revenue.shared.arxiv.schedule import NEW_YORK
-from peer_revenue.shared.days import recent_seals
+from peer_revenue.shared.days import Seal
 from peer_revenue.shared.following.follower import follow
 from peer_revenue.shared.following.progress import read_state
 from peer_revenue.shared.following.report import late_hours
@@ -59,7 +59,7 @@ class Following(World):
 
     @property
     def outcomes(self):
-        return {seal.day: seal.outcome for seal in recent_seals(self.store, 500)}
+        return {seal.day: seal.outcome for seal in map(Seal.of, self.store.query("seal"))}
 
     @property
     def totals(self):
