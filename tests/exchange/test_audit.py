@@ -20,6 +20,7 @@ from tests.support.memory import MemoryStore
         ("history#RSNG/2025-09-02", "papers", 9, "index and price on 2025-09-02"),
         ("/0000000002", "movement.fee", 0, "sum of its amounts"),
         ("/0000000002", "movement.house", 1, "value and fee"),
+        ("/0000000002", "day", "2025-08-01", "day of movement 1"),
         ("/0000000002", None, None, "number of entries"),
     ],
 )

@@ -58,7 +58,8 @@ def test_a_ring_of_twenty_lifts_an_accounts_worth_but_not_its_foresight(market):
 
 
 def test_every_account_is_marked_however_many_steps_it_takes(market, monkeypatch):
-    monkeypatch.setattr(settlement, "ACCOUNTS_A_STEP", 2)
+    monkeypatch.setattr(settlement, "ACCOUNTS_A_WRITE", 2)
+    monkeypatch.setattr(settlement, "WRITES_A_STEP", 2)
     for shares in range(1, 6):
         market.order(market.sign_up(f"p{shares}"), "buy", shares)
     market.settle(reasoning=9)

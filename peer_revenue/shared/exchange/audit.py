@@ -4,30 +4,22 @@ Stocks are read first and accounts after. Each says how many entries lie behind 
 change, so each is checked as it was when read, while trading goes on.
 """
 
-from collections import Counter, defaultdict
+import heapq
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import date
-from typing import NamedTuple
 
 from peer_revenue.shared.accounts.account import ROSTER, Account, account_key
 from peer_revenue.shared.days import read_calendar
 from peer_revenue.shared.exchange.ledger import LedgerEntry, entry_key, read_ledger
 from peer_revenue.shared.exchange.stocks import Point, Stock, history_partition, read_stocks
+from peer_revenue.shared.exchange.word_moves import WordMove, WordMoves
 from peer_revenue.shared.market.portfolio import STARTING_CASH
 from peer_revenue.shared.market.quote import Quote
 from peer_revenue.shared.store.base import Store
 from peer_revenue.shared.store.record import each_item
-
-
-class WordMove(NamedTuple):
-    number: int
-    day: date | None
-    kind: str
-    shares: int
-    house: int
-    fee: int
-    # How it changed the shares held long or short.
-    held: int
 
 
 @dataclass
@@ -47,18 +39,18 @@ def run_audit(store: Store) -> Report:
     read_calendar(store).check_whole()
     report = Report()
     stocks = read_stocks(store)
-    moves: dict[str, list[WordMove]] = defaultdict(list)
-    for item in each_item(store, ROSTER):
-        if account := Account.get(store, account_key(item.key.sk)):
-            _audit_account(store, account, moves, report)
-        else:
-            report.differences.append(f"Account {item.key.sk} is missing.")
-    for stock in stocks:
-        _audit_stock(store, stock, moves[stock.ticker], report)
+    with closing(WordMoves()) as moves:
+        for item in each_item(store, ROSTER):
+            if account := Account.get(store, account_key(item.key.sk)):
+                _audit_account(store, account, moves, report)
+            else:
+                report.differences.append(f"Account {item.key.sk} is missing.")
+        for stock in stocks:
+            _audit_stock(store, stock, moves.of(stock.ticker, stock.movements), report)
     return report
 
 
-def _audit_account(store: Store, account: Account, moves: dict[str, list[WordMove]], report: Report) -> None:
+def _audit_account(store: Store, account: Account, moves: WordMoves, report: Report) -> None:
     name = f"Account {account.handle or account.id}"
     # Sums of its own, not `Portfolio.apply`, so that a fault there shows.
     replayed: Counter[str] = Counter()
@@ -79,10 +71,8 @@ def _audit_account(store: Store, account: Account, moves: dict[str, list[WordMov
             report.differences.append(f"{name}, entry {length}: a balance falls below zero.")
         if moved.ticker and moved.shares:
             held = abs(before + moved.shares) - abs(before)
-            move = WordMove(
-                entry.word_number or 0, entry.day, moved.kind, moved.shares, moved.house, moved.fee, held
-            )
-            moves[moved.ticker].append(move)
+            place = moved.ticker, entry.word_number or 0, str(entry.day)
+            moves.add(WordMove(*place, moved.kind, moved.shares, moved.house, moved.fee, held))
     report.compare(f"{name}, number of entries", account.ledger_length, length)
     if _has_stray_entry(store, account):
         report.differences.append(f"{name}: the ledger goes on past entry {account.ledger_length}.")
@@ -122,40 +112,41 @@ def _balances(account: Account) -> Counter[str]:
     return balances
 
 
-def _audit_stock(store: Store, stock: Stock, all_moves: list[WordMove], report: Report) -> None:
+def _audit_stock(store: Store, stock: Stock, moves: Iterator[WordMove], report: Report) -> None:
     """Rebuilds the quote from the word's counts and trades, and prices each trade again on the way."""
     name = f"${stock.ticker}"
-    moves = sorted(
-        (move for move in all_moves if move.number <= stock.movements), key=lambda move: move.number
-    )
-    report.compare(f"{name}, number of movements", stock.movements, len(moves))
-    report.compare(f"{name}, shares held", stock.held, sum(move.held for move in moves))
-    by_day: dict[date | None, list[WordMove]] = defaultdict(list)
-    for move in moves:
-        by_day[move.day].append(move)
-    quote = _replay_trades(name, stock.opening or Quote(), by_day.pop(stock.listed, []), report)
-    for point in map(
+    history = map(
         Point.of, each_item(store, history_partition(stock.ticker), high=str(stock.day or date.min))
-    ):
-        if point.day > (stock.listed or date.min):
-            quote = quote.settled(point.papers, point.total)
-            replayed = Point.at(stock.ticker, point.day, point.papers, point.total, quote)
-            report.compare(
-                f"{name}, index and price on {point.day}",
-                (point.index, point.price),
-                (replayed.index, replayed.price),
-            )
-            quote = _replay_trades(name, quote, by_day.pop(point.day, []), report)
-    report.compare(f"{name}, days traded on that never settled", sorted(map(str, by_day)), [])
+    )
+    points = (point for point in history if point.day > (stock.listed or date.min))
+    quote, day, count, held = stock.opening or Quote(), stock.listed, 0, 0
+    # The merge is stable, so a day's settlement comes before its trades.
+    events: Iterable[Point | WordMove] = heapq.merge(points, moves, key=lambda event: str(event.day))
+    for event in events:
+        if isinstance(event, Point):
+            quote, day = _replay_settlement(name, quote, event, report), event.day
+        else:
+            report.compare(f"{name}, day of movement {event.number}", event.day, str(day))
+            quote, count, held = _replay_trade(name, quote, event, report), count + 1, held + event.held
+    report.compare(f"{name}, number of movements", stock.movements, count)
+    report.compare(f"{name}, shares held", stock.held, held)
     report.compare(f"{name}, quote", stock.quote, quote)
     report.words += 1
 
 
-def _replay_trades(name: str, quote: Quote, moves: list[WordMove], report: Report) -> Quote:
-    for move in moves:
-        if move.kind != "forfeit":
-            value, fee, hype = quote.fill(move.shares)
-            due = (value if move.shares > 0 else -value, fee)
-            report.compare(f"{name}, value and fee of movement {move.number}", (move.house, move.fee), due)
-            quote = quote.with_hype(hype)
+def _replay_settlement(name: str, before: Quote, point: Point, report: Report) -> Quote:
+    quote = before.settled(point.papers, point.total)
+    due = Point.at(point.ticker, point.day, point.papers, point.total, quote)
+    report.compare(
+        f"{name}, index and price on {point.day}", (point.index, point.price), (due.index, due.price)
+    )
     return quote
+
+
+def _replay_trade(name: str, quote: Quote, move: WordMove, report: Report) -> Quote:
+    if move.kind == "forfeit":
+        return quote
+    value, fee, hype = quote.fill(move.shares)
+    due = (value if move.shares > 0 else -value, fee)
+    report.compare(f"{name}, value and fee of movement {move.number}", (move.house, move.fee), due)
+    return quote.with_hype(hype)

@@ -1,6 +1,6 @@
 """One listing's night: count its papers, settle every word, mark every account, end failed shorts.
 
-Each call takes one step and records it in the same write, so a pricer can die between any two, or run twice at once.
+Each write records how far it has come, so a pricer can die between any two, or run twice at once.
 """
 
 from datetime import date, datetime
@@ -18,7 +18,9 @@ from peer_revenue.shared.store.base import MAX_ACTIONS, Conflict, Key, Put, Stor
 from peer_revenue.shared.store.record import Record
 from peer_revenue.shared.store.retry import retried
 
-ACCOUNTS_A_STEP = MAX_ACTIONS - 1
+ACCOUNTS_A_WRITE = MAX_ACTIONS - 1
+# Every step reads all the stocks, which costs more than marking one write's accounts.
+WRITES_A_STEP = 20
 
 
 class Night(Record):
@@ -83,8 +85,17 @@ def continue_night(store: Store, calendar: Calendar, now: datetime) -> None:
 
 def _mark_accounts(store: Store, night: Night, previous: date | None, valuer: Valuer) -> None:
     """No word reopens before this is done, so the holdings are those of the closing instant."""
-    ids = [item.key.sk for item in store.query(ROSTER, low=night.next_account, limit=ACCOUNTS_A_STEP + 1)]
-    night.next_account = ids.pop() if len(ids) > ACCOUNTS_A_STEP else None
+    for _ in range(WRITES_A_STEP):
+        marks = _mark_next(store, night, previous, valuer)
+        store.write([night.put(), *(mark.put() for mark in marks)])
+        night.revision += 1
+        if night.failed or night.next_account is None:
+            return
+
+
+def _mark_next(store: Store, night: Night, previous: date | None, valuer: Valuer) -> list[Mark]:
+    ids = [item.key.sk for item in store.query(ROSTER, low=night.next_account, limit=ACCOUNTS_A_WRITE + 1)]
+    night.next_account = ids.pop() if len(ids) > ACCOUNTS_A_WRITE else None
     found = Account.get_many(store, map(account_key, ids)).values()
     accounts = sorted(
         (account for account in found if account.state != "deleted"), key=lambda account: account.id
@@ -99,7 +110,7 @@ def _mark_accounts(store: Store, night: Night, previous: date | None, valuer: Va
         for ticker, position in account.portfolio.positions.items()
         if position.has_failed(valuer.quotes[ticker])
     ]
-    store.write([night.put(), *(mark.put() for _, mark in marked)])
+    return [mark for _, mark in marked]
 
 
 def _end_failed_shorts(store: Store, night: Night, now: datetime) -> None:
