@@ -105,16 +105,76 @@ def test_mistakes_are_named_and_lose_nothing(page, site):
     ticket.get_by_label("Shares").fill("2.5")
     expect(ticket.get_by_role("alert")).to_contain_text("whole numbers")
     ticket.get_by_label("Shares").fill("1,000")
-    ticket.get_by_label("Handle").fill("bob")
+    expect(ticket.get_by_role("alert")).to_have_text(
+        re.compile(r"You can afford \d\d shares with your 10,000")
+    )
+    expect(ticket.get_by_role("button", name="Sign up and buy")).to_be_disabled()
+    most = re.search(r"\d+", ticket.get_by_role("alert").inner_text())[0]
+    ticket.get_by_label("Shares").fill(most)
+    ticket.get_by_label("Handle").fill("b b")
     ticket.get_by_label("Password").fill(PASSWORD)
-    ticket.get_by_role("button", name="Sign up and buy 1,000 $RSNG").click()
+    ticket.get_by_role("button", name=f"Sign up and buy {most} $RSNG").click()
+    expect(ticket.get_by_role("alert")).to_contain_text(re.compile("^For a handle, use [^`]+$"))
+    ticket.get_by_label("Handle").fill("bob")
+    ticket.get_by_role("button", name="Sign up and buy").click()
     expect(ticket.get_by_role("alert")).to_contain_text("bob is taken")
     ticket.get_by_label("Handle").fill("ada")
-    ticket.get_by_role("button", name="Sign up and buy").click()
-    expect(ticket.get_by_role("alert")).to_contain_text("you have 10000.00 free")
-    ticket.get_by_role("button", name="All", exact=True).click()
-    confirm(ticket, re.compile(r"^Buy \d\d \$RSNG"))
+    confirm(ticket, "Sign up and buy")
     expect(ticket.locator("code")).to_be_visible()
+    assert site.order(token_of(site), "buy", 1).refusal == (409, "insufficient_cash")
+
+
+def test_selling_more_than_is_held_is_not_offered_and_enter_waits_for_the_cost(page, site):
+    sign_up(page)
+    site.order(token_of(site), "buy", 8)
+    page.reload()
+    page.get_by_role("button", name="Sell reasoning").click()
+    ticket = page.get_by_role("dialog")
+    ticket.get_by_label("Shares").fill("99")
+    expect(ticket.get_by_role("alert")).to_have_text("You hold 8 shares.")
+    expect(ticket.locator("form .primary")).to_be_disabled()
+    held = []
+    page.route("**/quotes", lambda route: held.append(route))
+    with page.expect_request("**/quotes"):
+        ticket.get_by_label("Shares").fill("5")
+        page.keyboard.press("Enter")
+    expect(ticket.locator("form .primary")).to_have_text("Getting the price…")
+    page.unroute("**/quotes")
+    expect(ticket).to_contain_text("press Enter again")
+    assert len(orders(site)) == 1
+    page.keyboard.press("Enter")
+    expect(ticket).to_contain_text("Sold 5 $RSNG")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Sell reasoning")).to_be_focused()
+    page.keyboard.press("Enter")
+    confirm(ticket, "Sell 3 $RSNG")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("heading", name="Positions")).to_be_focused()
+
+
+def test_the_second_tap_of_two_does_not_land_on_the_receipt(new_page):
+    page = new_page(viewport={"width": 360, "height": 740})
+    sign_up(page)
+    ticket = open_ticket(page)
+    button = ticket.get_by_role("button", name="Buy 3 $RSNG")
+    button.hover()
+    box = button.bounding_box()
+    point = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    # However slow this machine is, the two clicks are 200 ms apart by the page's clock.
+    page.evaluate("""() => {
+        window.time = 0;
+        const stamp = (event) => Object.defineProperty(event, "timeStamp", { value: time });
+        for (const type of ["mousedown", "click"]) addEventListener(type, stamp, true);
+    }""")
+    page.mouse.click(*point)
+    expect(ticket).to_contain_text("You hold 3 shares")
+    assert page.evaluate("([x, y]) => document.elementFromPoint(x, y).text", point) == "See your portfolio"
+    page.evaluate("time = 200; addEventListener('beforeunload', () => (sessionStorage.left = time))")
+    page.mouse.click(*point)
+    page.evaluate("time = 2000")
+    page.mouse.click(*point)
+    expect(page).to_have_url(re.compile("/portfolio$"))
+    assert page.evaluate("sessionStorage.left") == "2000"
 
 
 def test_short_and_cover(page, site):
@@ -132,8 +192,10 @@ def test_short_and_cover(page, site):
     expect(page.locator(".readout")).to_contain_text(f"Worth {Decimal(worth):,}")
     page.get_by_role("button", name="Cover reasoning").click()
     expect(ticket.get_by_role("radio")).to_have_count(2)
+    expect(ticket).to_contain_text("Back to your cash")
+    cash = Decimal(me(site)["cash"]) + Decimal(ticket.locator("dd").last.inner_text().replace(",", ""))
     confirm(ticket, "Cover 3 $RSNG")
-    assert me(site)["positions"] == []
+    assert (me(site)["positions"], Decimal(me(site)["cash"])) == ([], cash)
 
 
 def test_an_order_while_closed_is_queued_and_can_be_cancelled(page, site):
@@ -148,6 +210,23 @@ def test_an_order_while_closed_is_queued_and_can_be_cancelled(page, site):
     page.get_by_role("button", name="Cancel: Buy 3 $RSNG").click()
     expect(page.locator("#orders")).to_contain_text("Cancelled")
     assert (orders(site), me(site)["cash"]) == ([("buy", "cancelled")], "10000.00")
+
+
+def test_an_open_portfolio_shows_what_became_of_a_queued_order(page, site):
+    sign_up(page)
+    site.order(token_of(site), "buy", 8)
+    site.close()
+    page.reload()
+    ticket = page.get_by_role("dialog")
+    page.get_by_role("button", name="Sell reasoning").click()
+    confirm(ticket, "Queue: Sell 8 $RSNG")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Sell reasoning").click()
+    expect(ticket.get_by_role("alert")).to_contain_text("8 already in queued orders")
+    expect(ticket.get_by_label("Price guard")).to_have_value("0.05")
+    site.settle(reasoning=0)
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.locator("#orders")).to_contain_text("reopened past your guard")
 
 
 def test_keys_password_csv_recovery_and_deletion(page, site):
@@ -180,11 +259,15 @@ def test_keys_password_csv_recovery_and_deletion(page, site):
     form.get_by_label("New password").fill(PASSWORD)
     form.get_by_role("button").click()
     expect(page.locator("#positions")).to_contain_text("reasoning")
+    expect(page.locator("#toast")).to_contain_text("replaces the old one")
+    again = {"handle": "ada", "recovery_code": code, "password": PASSWORD}
+    assert site.api("POST", "/recoveries", again).status == 401
 
     page.locator("summary", has_text="Delete account").click()
     page.get_by_label("Your password, to confirm").fill(PASSWORD)
     page.get_by_role("button", name="Delete my account").click()
-    expect(form).to_be_visible()
+    expect(form).to_be_in_viewport()
+    expect(page.locator("h1")).to_be_focused()
     assert token_of(site) is None
 
 

@@ -83,8 +83,8 @@ def test_an_entry_is_whole(site):
 def test_a_list_keeps_its_order_and_says_which_papers_are_missing(site):
     text = site.request("GET", "/bibtex?ids=2508.00002,1001.00001,2508.00001").text
     assert re.findall(r"^[@%].*", text, re.MULTILINE) == [
+        "% Left out, as no listing kept here has them: 1001.00001",
         "@misc{nemo2508.00002,",
-        "% No stored listing has 1001.00001.",
         "@misc{nemo2508.00001,",
     ]
 
@@ -106,6 +106,12 @@ def test_a_name_cannot_become_two_and_an_old_id_gives_its_year():
     text = bibtex(id="hep-th/9901001", authors=["Salt and Pepper Lab", "Jo King, Jr."])
     assert "author = {{Salt and Pepper Lab} and {Jo King, Jr.}}" in text
     assert "year = {1999}" in text
+
+
+def test_a_collaboration_is_one_name_and_no_authors_means_no_field():
+    text = bibtex(authors=["The ATLAS Collaboration", "Kimi Team", "Jo Teamer"])
+    assert "author = {{The ATLAS Collaboration} and {Kimi Team} and Jo Teamer}" in text
+    assert "author" not in bibtex(authors=[])
 
 
 @given(st.lists(st.sampled_from([*"{}$%\\@ x\n", r"\input", r"\{", r"\alpha", "^^5c"]), max_size=12))

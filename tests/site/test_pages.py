@@ -1,4 +1,5 @@
 import gzip
+import json
 import re
 from base64 import b64decode
 from decimal import Decimal
@@ -12,8 +13,11 @@ from peer_revenue.shared.arxiv.schedule import previous_listing_day
 from peer_revenue.shared.arxiv.taxonomy import categories
 from peer_revenue.shared.discovery.new_listings import Cause, NewListing
 from peer_revenue.shared.discovery.trends import FieldUse, Mover, Trends, WordFields
+from peer_revenue.shared.exchange.stocks import Stock, find_stock
+from peer_revenue.shared.market.quote import Quote
 from peer_revenue.shared.store.base import Put, Unavailable
 from peer_revenue.shared.words.bursts import Share
+from peer_revenue.shared.words.word import Word
 from tests.support.stores import Watched
 from tests.support.world import entry, listing
 
@@ -121,6 +125,29 @@ def test_older_papers_lead_through_every_paper_once(world):
     assert len(seen) == len(set(seen)) == 120
 
 
+def test_the_button_counts_what_is_left_of_the_day_within_four_store_calls(world):
+    world.settle()
+    crossed = [entry(world.next_day, categories=["cs.LG", "cs.DC"]) for _ in range(30)]
+    world.settle(crossed + listing(world.next_day, 142))
+    labels, targets = [], ["/papers/cs.DC"]
+    for _ in range(3):
+        watched = Watched(world.store)
+        world.set(store=watched)
+        page = read(world, targets[0])
+        assert len(watched.calls) <= 4
+        labels, targets = labels + texts(page, "//a[@rel='next']"), page.xpath("//a[@rel='next']/@href")
+    assert labels == [f"More from Tuesday ({left} left)" for left in (122, 72, 22)]
+
+
+def test_day_after_gets_past_a_day_with_nothing_and_stops_at_the_newest(site):
+    site.settle([entry(site.next_day, categories=["cs.AI"])])
+    site.settle()
+    days, targets = [], ["/papers/cs.DC?day=2025-09-01"]
+    while targets and len(days) < 9:
+        days, targets = [*days, targets[0][-2:]], read(site, targets[0]).xpath("//a[.='Day after']/@href")
+    assert days == ["01", "02", "03", "04"]
+
+
 def test_a_day_without_a_listing_shows_the_one_before(site):
     assert texts(read(site, "/papers/cs.DC?day=2025-09-01"), "//*[@class='day']/h2") == ["Monday 1 September"]
     assert "Nothing was listed here on Saturday 6 September" in main_text(site, "/papers?day=2025-09-06")
@@ -148,11 +175,36 @@ def test_authors_and_visitors_text_stays_text(world):
         ("LLMs", "/words/LANG"),
         ("reaso", "/words/RSNG"),
         ("https://arxiv.org/pdf/2508.00001v2.pdf", "/abs/2508.00001"),
+        ("arXiv:2510.26730 [cs.DC]", "/abs/2510.26730"),
+        ("2510.26730.", "/abs/2510.26730"),
+        ("(2510.26730)", "/abs/2510.26730"),
+        ("https://www.alphaxiv.org/abs/2510.26730", "/abs/2510.26730"),
+        ("see hep-th/9901001v2, page 3", "/abs/hep-th/9901001"),
+        ("hepth", "/papers/hep-th"),
         ("arXiv:math.GT/0309136", "/abs/math/0309136"),
     ],
 )
 def test_the_box_jumps(site, typed, path):
     assert site.request("GET", f"/go?q={typed}").headers["Location"] == path
+
+
+def test_the_box_prefers_a_form_within_the_query_to_a_query_within_a_form(site):
+    for ticker, *forms in [("DLLM", "diffusion large language models"), ("GPT", "GPT-5")]:
+        keep(site, Stock(word=Word(ticker=ticker, name=forms[0], forms=forms, field="ai"), quote=Quote()))
+    for typed, ticker in [
+        ("large language models", "LANG"),
+        ("fast diffusion large language models", "DLLM"),
+        ("gpt5", "GPT"),
+    ]:
+        assert site.request("GET", f"/go?q={typed}").headers["Location"] == f"/words/{ticker}"
+    page = read(site, "/go?q=large language")
+    assert (texts(page, "//h1"), page.xpath("//main//a/@href")) == (["Which one?"], ["/words/DLLM"])
+    assert "Nothing has that name" in main_text(site, "/go?q=10.1109/CVPR.2016.12345")
+
+
+@pytest.mark.parametrize(("guess", "path"), [("/words/", "/market"), ("/login", "/portfolio")])
+def test_a_guessed_address_leads_on(site, guess, path):
+    assert site.request("GET", guess).headers["Location"] == path
 
 
 def test_the_box_offers_a_choice_when_several_match(site):
@@ -162,18 +214,18 @@ def test_the_box_offers_a_choice_when_several_match(site):
 @pytest.mark.parametrize(
     ("target", "status", "cause"),
     [
-        ("/nowhere", 404, "Nothing is here"),
-        ("/papers/cs.ZZ", 404, "arXiv has none called"),
-        ("/words/ZZZ", 404, "no word is listed"),
+        ("/nowhere", 404, "Nothing is here The site has no page"),
+        ("/papers/cs.ZZ", 404, "here arXiv has no category called “cs.ZZ”."),
+        ("/words/ZZZ", 404, "here No word is listed as “ZZZ”."),
         ("/abs/math/0309136", 404, "Look for it on arXiv"),
-        ("/abs/soup", 404, "an arXiv id looks like"),
+        ("/abs/soup", 404, "An arXiv id looks like"),
         ("/papers?day=soon", 422, "YYYY-MM-DD"),
-        ("/papers?cursor=x", 422, "cursor"),
-        ("/market?sort=luck", 422, "choose from"),
+        ("/papers?cursor=x", 422, "is damaged"),
+        ("/market?sort=luck", 422, "sorts by"),
         ("/reading-list?ids=soup", 422, "not an arXiv id"),
         ("/compare?words=A1,B1,C1,D1,E1,F1", 422, "1 to 5"),
-        ("/?watch=" + ",".join(f"W{n}" for n in range(21)), 422, "the limit is 20"),
-        ("/static/x/../functions/site.py", 404, "no such file"),
+        ("/?watch=" + ",".join(f"W{n}" for n in range(21)), 422, "The limit is 20"),
+        ("/static/x/../functions/site.py", 404, "no page or file"),
     ],
 )
 def test_a_wrong_address_gets_a_page_that_names_the_cause(site, target, status, cause):
@@ -187,7 +239,7 @@ def test_a_store_that_is_down_gets_a_page_that_is_not_cached(site):
     site.set(store=Watched(site.store, before=refuse))
     reply = site.request("GET", "/")
     assert (reply.status, reply.headers["Cache-Control"]) == (503, "no-store")
-    assert "The store did not answer" in reply.text
+    assert "could not reach its data" in reply.text
 
 
 def test_the_board_sorts_either_way_and_filters(site):
@@ -212,10 +264,28 @@ def test_a_words_page_agrees_with_the_api(site):
     assert texts(page, "//*[@class='day']/p")[0].startswith(f"4 papers of 25 · index {move}")
 
 
+def test_a_discovered_word_has_no_price_before_its_listing(site):
+    stock = find_stock(site.store, "MEM")
+    stock.listed = site.day
+    site.store.write([stock.put()])
+    lines = json.loads(read(site, "/words/MEM").xpath("//*/@data-lines")[0])
+    assert {line["label"]: list(line["values"]) for line in lines} == {
+        "Index": ["2025-09-01", "2025-09-02"],
+        "Reopening price": ["2025-09-02"],
+    }
+
+
+def test_words_far_apart_are_compared_on_a_log_scale(world):
+    world.settle(reasoning=20, memory=10, prompts=1)
+    queries = ["RSNG,MEM", "RSNG,PRMT", "RSNG,PRMT&scale=linear"]
+    scales = [read(world, f"/compare?words={query}").xpath("//*/@data-scale")[0] for query in queries]
+    assert scales == ["linear", "log", "linear"]
+
+
 def test_a_slip_in_a_compared_word_keeps_the_others(site):
-    page = read(site, "/compare?words=RSNG,MEM&add=ZZZ")
+    page = read(site, "/compare?words=RSNG,ZZZ,$rsng&add=mem")
     assert texts(page, "//tbody//th") == ["reasoning $RSNG", "memory $MEM"]
-    assert "no word is listed as 'ZZZ'" in texts(page, "//main")[0]
+    assert "Left out, as no word has that ticker: ZZZ." in texts(page, "//main")[0]
     assert site.request("GET", page.xpath("//a[.='Data as CSV']/@href")[0]).text.count("\n") == 5
 
 

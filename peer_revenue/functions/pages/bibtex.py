@@ -13,6 +13,7 @@ _ENCODER = UnicodeToLatexEncoder(replacement_latex_protection="braces-all", unkn
 _COMMAND = re.compile(r"\\([a-zA-Z]+|.?)")
 _FORMULA = re.compile(r'<math\b[^>]*?alttext="([^"]*)"[^>]*>.*?</math>', re.DOTALL)
 _BRACES = {"{": r"{\textbraceleft}", "}": r"{\textbraceright}"}
+_ONE_NAME = re.compile(r",|\b(?:and|collaborations?|consortium|team|group)\b", re.IGNORECASE)
 _TAG = re.compile(r"<[^>]*>")
 # A formula keeps its TeX if it uses only these: the commands that name a symbol, and ordinary notation.
 _NOTATION = (
@@ -34,7 +35,7 @@ def bibtex_entry(paper: Paper) -> str:
         "primaryClass": _escape(paper.categories[0]),
         "url": f"https://arxiv.org/abs/{paper.id}",
     }
-    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
     return f"@misc{{{_key(paper)},\n{lines}}}\n"
 
 
@@ -71,8 +72,8 @@ def _is_plain_maths(tex: str) -> bool:
 
 
 def _author(name: str) -> str:
-    """Braces keep BibTeX from splitting a name at a comma or an "and" of its own."""
-    return f"{{{_escape(name)}}}" if re.search(r",|\band\b", name, re.IGNORECASE) else _escape(name)
+    """Braces keep BibTeX from splitting a name at a comma or an "and", or taking "Team" for a surname."""
+    return f"{{{_escape(name)}}}" if _ONE_NAME.search(name) else _escape(name)
 
 
 def _year(paper_id: str) -> int:

@@ -88,10 +88,10 @@ def bibtex() -> Page:
     if not (ids := parse_ids(parameter("ids"))):
         raise Invalid("invalid_id", "ids: name at least one paper, as in /bibtex?ids=2507.06261.")
     if not (papers := read_papers(current().store, ids)):
-        raise NotFound("unknown_paper", f"No stored listing has {ids[0]}.")
-    entries = [
-        bibtex_entry(papers[one]) if one in papers else f"% No stored listing has {one}.\n" for one in ids
-    ]
+        raise NotFound("unknown_paper", f"No listing kept here has {', '.join(ids)}.")
+    entries = [bibtex_entry(papers[one]) for one in ids if one in papers]
+    if absent := [one for one in ids if one not in papers]:
+        entries.insert(0, f"% Left out, as no listing kept here has them: {', '.join(absent)}\n")
     name = ids[0].replace("/", "-") if len(ids) == 1 else "reading-list"
     headers = CACHE_BRIEFLY | {"Content-Disposition": f'inline; filename="{name}.bib"'}
     return Response(200, "text/plain; charset=utf-8", "\n".join(entries), headers)

@@ -1,13 +1,21 @@
 """How the templates write days, figures and names."""
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import date
 from decimal import Decimal
 
 from peer_revenue.shared.arxiv.taxonomy import ARCHIVES, categories
+from peer_revenue.shared.errors import Refusal
 
 Number = Decimal | float
 NAMED_AUTHORS = 3
+# Where the API's own words would mean nothing to a reader.
+_REWORDED = {
+    "not_found": "The site has no page or file at this address.",
+    "invalid_cursor": "This link to a place in a list is damaged. Perhaps it was cut short.",
+    "unavailable": "The site could not reach its data. Reload in a moment.",
+}
 
 
 def weekday(day: date) -> str:
@@ -60,12 +68,20 @@ def menu_name(category: str) -> str:
     return f"All of {ARCHIVES[category]}" if category in ARCHIVES else category_name(category)
 
 
+def for_readers(refusal: Refusal) -> str:
+    """A refusal as a sentence, without the name of the parameter that the API puts first."""
+    text = _REWORDED.get(refusal.code) or re.sub(r"^\w+: ", "", str(refusal))
+    text = re.sub(r"(?<!\w)'(.*)'(?!\w)", r"“\1”", text.replace("has none called", "has no category called"))
+    return re.sub(r"^[a-z]+\b", lambda word: word[0].capitalize(), text).removesuffix(".") + "."
+
+
 FILTERS: list[Callable[..., str]] = [
     byline,
     category_name,
     counted,
     direction,
     figure,
+    for_readers,
     full_date,
     menu_name,
     percent,

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from peer_revenue.functions.pages.rendering import parameter
 from peer_revenue.functions.pages.scope import Scope
-from peer_revenue.shared.arxiv.schedule import ONE_DAY, parse_day
+from peer_revenue.shared.arxiv.schedule import ONE_DAY, next_listing_day, parse_day
 from peer_revenue.shared.papers.feed import Listed, Place, parse_cursor, read_page
+from peer_revenue.shared.papers.lists import DayList, list_key
 from peer_revenue.shared.papers.paper import Paper
 from peer_revenue.shared.store.base import Store
 
@@ -43,6 +44,15 @@ class Listing:
     next: str | None
     # The day picked, if any. The page starts at the nearest one that has papers.
     asked: date | None
+    # How many papers of the last day are on later pages.
+    left: int
+
+    @property
+    def day_after(self) -> date:
+        """Counted from the day picked, so that the link gets past a day on which this list had nothing."""
+        first = self.days[0]
+        picked = self.asked if self.asked and not first.continued else first.day
+        return next_listing_day(min(picked, date.max - 7 * ONE_DAY))
 
     @property
     def papers(self) -> list[Paper]:
@@ -72,7 +82,20 @@ def read_listing(store: Store, scope: Scope) -> Listing:
         Day(day, found.day_counts[day], [_entry(scope, row) for row in rows], continued=day == resumed)
         for day, rows in groupby(found.papers, lambda row: row.day)
     ]
-    return Listing(days, found.next, asked)
+    left = _left(store, scope, days[-1], parse_cursor(found.next)) if days and found.next else 0
+    return Listing(days, found.next, asked, left)
+
+
+def _left(store: Store, scope: Scope, last: Day, following: Place) -> int:
+    if following.day != last.day:
+        return 0
+    if not last.continued:
+        return last.total - len(last.entries)
+    # A cursor does not say how far into its day it is.
+    lists = DayList.get_many(store, [list_key(name, last.day) for name in scope.lists]).values()
+    is_cross = {paper_id: True for one in lists for paper_id in one.cross}
+    is_cross |= {paper_id: False for one in lists for paper_id in one.new}
+    return sum(Place(last.day, cross, paper_id) >= following for paper_id, cross in is_cross.items())
 
 
 def _entry(scope: Scope, row: Listed) -> Entry:

@@ -3,7 +3,7 @@
 from aws_lambda_powertools.event_handler.api_gateway import Router
 
 from peer_revenue.functions.pages.quotes import Row
-from peer_revenue.functions.pages.rendering import Page, page, parameter
+from peer_revenue.functions.pages.rendering import Page, page, parameter, redirect
 from peer_revenue.functions.runtime import current
 from peer_revenue.shared.discovery.board import on_board
 from peer_revenue.shared.discovery.new_listings import read_new_listings
@@ -23,10 +23,10 @@ def board() -> Page:
     store = current().store
     field, order = parameter("field").lower(), parameter("sort").lower() or "-price"
     if field and field not in FIELDS:
-        raise Invalid("unknown_field", f"field: choose from {', '.join(FIELDS)}.")
+        raise Invalid("unknown_field", f"The market has no such field. Choose from {', '.join(FIELDS)}.")
     if order.removeprefix("-") not in SORTS:
         raise Invalid(
-            "unknown_sort", f"sort: choose from {', '.join(SORTS)}, with - before it for descending."
+            "unknown_sort", f"The board sorts by {', '.join(SORTS)}, with - before it for descending."
         )
     stocks = [stock for stock in read_stocks(store) if on_board(stock)]
     rows = [Row.of(stock) for stock in stocks if field in ("", stock.word.field)]
@@ -42,6 +42,11 @@ def board() -> Page:
         fallers=[row for row in movers[::-1][:MOVERS] if (row.month or 0) < 0],
         new_listings=read_new_listings(store, MOVERS)[0],
     )
+
+
+@router.get("/words")
+def all_words() -> Page:
+    return redirect("/market")
 
 
 def _sorted(rows: list[Row], order: str) -> list[Row]:

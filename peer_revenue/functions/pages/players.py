@@ -2,7 +2,7 @@
 
 from aws_lambda_powertools.event_handler.api_gateway import Router
 
-from peer_revenue.functions.pages.rendering import Page, page, parameter
+from peer_revenue.functions.pages.rendering import Page, page, parameter, redirect
 from peer_revenue.functions.runtime import current
 from peer_revenue.shared.exchange.leaderboard import read_leaderboard
 from peer_revenue.shared.market.foresight import RANKED_AFTER
@@ -20,3 +20,9 @@ def leaderboard() -> Page:
 @router.get("/portfolio")
 def portfolio() -> Page:
     return page("portfolio.html")
+
+
+@router.get("/login")
+@router.get("/signup")
+def admission() -> Page:
+    return redirect("/portfolio")

@@ -42,13 +42,13 @@ class Scope:
         return next(asked, paper.categories[0])
 
 
-def _split(text: str) -> list[str]:
+def split_names(text: str) -> list[str]:
     return re.findall(r"[^\s,]+", text)
 
 
 def parse_ids(text: str) -> list[str]:
     """The papers in a list such as `2507.06261,arXiv:2510.00001v2`, each once."""
-    names = _split(text)
+    names = split_names(text)
     if len(names) > MAX_IDS:
         raise Invalid("too_many_ids", f"ids: the limit is {MAX_IDS} papers.")
     if wrong := [name for name in names if not parse_id(name)]:
@@ -58,7 +58,7 @@ def parse_ids(text: str) -> list[str]:
 
 def read_scope(store: Store, text: str) -> Scope:
     """From a list such as `cs.DC,RSNG`. One name that no longer works must not cost the reader the rest."""
-    names, scope = _split(text), Scope()
+    names, scope = split_names(text), Scope()
     if len(names) > MAX_WATCHED:
         raise Invalid("too_many_watched", f"watch: the limit is {MAX_WATCHED} categories and words.")
     for name in names:

@@ -9,16 +9,18 @@ from aws_lambda_powertools.event_handler.api_gateway import Router
 from peer_revenue.functions.pages.listing import read_listing
 from peer_revenue.functions.pages.quotes import Row, change
 from peer_revenue.functions.pages.rendering import Page, page, parameter
-from peer_revenue.functions.pages.scope import Scope
+from peer_revenue.functions.pages.scope import Scope, split_names
 from peer_revenue.functions.runtime import current
-from peer_revenue.shared.discovery.comparison import DEFAULT_LISTINGS, MAX_COMPARED, compare
+from peer_revenue.shared.discovery.comparison import DEFAULT_LISTINGS, MAX_COMPARED
 from peer_revenue.shared.discovery.new_listings import why_listed
 from peer_revenue.shared.discovery.trends import read_fields
-from peer_revenue.shared.errors import Invalid, NotFound
-from peer_revenue.shared.exchange.stocks import Point, find_stock, read_stocks, recent_history
+from peer_revenue.shared.errors import Invalid
+from peer_revenue.shared.exchange.stocks import Point, Stock, find_stock, read_stocks, recent_history
 from peer_revenue.shared.words.word import FIELDS
 
 router = Router()
+# Once one word is this many times another, a linear scale flattens the smaller.
+LOG_SCALE_FROM = 5
 
 
 def _line(label: str, points: Sequence[Point], figure: Literal["index", "price"]) -> dict[str, object]:
@@ -35,11 +37,14 @@ def word_page(ticker: str) -> Page:
     store = current().store
     stock = find_stock(store, ticker)
     points = recent_history(store, stock.ticker, DEFAULT_LISTINGS)
+    # A discovered word's history is counted back from its listing, but it had no price then.
+    traded = [point for point in points if not stock.listed or point.day >= stock.listed]
+    lines = [_line("Index", points, "index") | {"band": True}, _line("Reopening price", traded, "price")]
     return page(
         "word.html",
         row=Row.of(stock),
         field=FIELDS[stock.word.field],
-        lines=points and [_line("Index", points, "index") | {"band": True}, _line("Price", points, "price")],
+        lines=points and lines,
         moves={new.day: (new, change([old.index, new.index])) for old, new in pairwise(points)},
         listing=read_listing(store, Scope(stocks=[stock])),
         used_in=read_fields(store, stock.ticker),
@@ -49,19 +54,27 @@ def word_page(ticker: str) -> Page:
 
 @router.get("/compare")
 def comparison_page() -> Page:
-    store, chosen = current().store, parameter("words")
-    problem = None
-    try:
-        asked = f"{chosen} {parameter('add')}".strip()
-        comparison = compare(store, asked) if asked else []
-    except (Invalid, NotFound) as refusal:
-        # A slip in the word being added keeps the chart so far.
-        problem, comparison = refusal, compare(store, chosen) if chosen else []
+    store = current().store
+    asked = f"{parameter('words')} {parameter('add')}".upper().replace("$", " ").replace(";", " ")
+    names = list(dict.fromkeys(split_names(asked)))
+    if len(names) > MAX_COMPARED:
+        raise Invalid("invalid_words", f"A chart compares 1 to {MAX_COMPARED} words, not {len(names)}.")
+    choices = {stock.ticker: stock for stock in read_stocks(store)}
+    stocks = [choices[name] for name in names if name in choices]
+    histories = [(stock, recent_history(store, stock.ticker, DEFAULT_LISTINGS)) for stock in stocks]
     return page(
         "compare.html",
-        rows=[Row.of(stock) for stock, _ in comparison],
-        lines=[_line(stock.word.name, points, "index") for stock, points in comparison if points],
-        choices=sorted(read_stocks(store), key=lambda stock: stock.word.name.casefold()),
+        rows=[Row.of(stock) for stock in stocks],
+        lines=[_line(stock.word.name, points, "index") for stock, points in histories if points],
+        scale=_scale(stocks),
+        choices=sorted(choices.values(), key=lambda stock: stock.word.name.casefold()),
         most=MAX_COMPARED,
-        problem=problem,
+        unknown=[name[:40] for name in names if name not in choices],
     )
+
+
+def _scale(stocks: Sequence[Stock]) -> str:
+    if (asked := parameter("scale").lower()) in ("linear", "log"):
+        return asked
+    indexes = [stock.quote.index for stock in stocks if stock.quote.index]
+    return "log" if indexes and max(indexes) >= LOG_SCALE_FROM * min(indexes) else "linear"

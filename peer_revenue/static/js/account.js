@@ -1,7 +1,7 @@
 // The portfolio's forms: signing up, in and out, API keys, the password, and leaving.
 
 import { api, handle } from "./api.js";
-import { make, on, onSubmit, one, toast } from "./dom.js";
+import { all, make, on, onSubmit, one, toast } from "./dom.js";
 import { moment } from "./format.js";
 import { synchronise } from "./preferences.js";
 import { admit, signedOut } from "./session.js";
@@ -28,15 +28,24 @@ async function showKeys() {
   one("#api-keys").replaceChildren(...keys.map(row));
 }
 
+/** Signing in or out replaces the whole page, with the form that had the focus. */
+function startAtTheTop(message) {
+  one("h1").focus({ preventScroll: true });
+  scrollTo(0, 0);
+  toast(message);
+}
+
 function leave(message) {
   signedOut();
   one("#new-token").hidden = one("#new-code .recovery").hidden = true;
-  toast(message);
+  for (const fold of all(".fold")) fold.open = false;
+  startAtTheTop(message);
 }
 
 admission.addEventListener("change", showWay);
 onSubmit(admission, async ({ way, ...credentials }) => {
   await admit(way, credentials, one("#new-code"));
+  startAtTheTop(way === "recoveries" ? "Your password is set. The new recovery code replaces the old one." : "");
   admission.reset();
   showWay();
 });

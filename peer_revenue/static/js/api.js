@@ -28,4 +28,13 @@ export async function api(method, path, body, headers) {
   throw Object.assign(new Error(message), { code: reply.status < 500 ? content.code : undefined });
 }
 
-const sentence = (detail) => detail[0].toUpperCase() + detail.slice(1).replace(/^(\w+):/, (name) => name.replace("_", " "));
+// The API puts the name of a field first, and quotes code as Markdown does.
+const REWORDINGS = [
+  [/^handle: use/, "For a handle, use"],
+  [/^handle: (\S+ is taken)/, "The handle $1"],
+  [/^password: that/, "That"],
+  [/^\w+:/, (name) => name.replace("_", " ")],
+  [/`(.+?)`/g, "“$1”"],
+  [/^./, (letter) => letter.toUpperCase()],
+];
+const sentence = (detail) => REWORDINGS.reduce((text, [pattern, words]) => text.replace(pattern, words), detail);

@@ -15,15 +15,27 @@ export function limitPrice(quote, guard) {
   return (Math.max(1, pays(quote.side) ? Math.floor(worst) + 1 : Math.ceil(worst) - 1) / 10_000).toFixed(4);
 }
 
-/** Rows of [label, credits]. The last is the total. */
-export function bill(quote) {
+/** What covering these shares frees of all that the short locked, in cents. */
+const unlocked = (quote, held) => Math.floor((cents(held.collateral) * Math.min(quote.shares, -held.shares)) / -held.shares);
+
+/** What an order takes from free cash, in credits. Negative if it adds to it. */
+export function cashNeeded(quote, held) {
   const [value, fee, margin] = [quote.value, quote.fee, quote.margin].map(cents);
+  if (quote.side === "cover") return (value + fee - unlocked(quote, held)) / 100;
+  return { buy: value + fee, sell: fee - value, short: margin + fee }[quote.side] / 100;
+}
+
+/** Rows of [label, credits]. The last is the total. */
+export function bill(quote, held) {
+  const needed = cents(cashNeeded(quote, held));
+  const [value, fee, margin] = [quote.value, quote.fee, quote.margin].map(cents);
+  const total = needed > 0 ? ["From your cash", needed] : ["Back to your cash", -needed];
   const traded = `${shares(quote.shares)} at ${figure(quote.average_price)}`;
   const rows = {
-    buy: [[traded, value], ["Fee", fee], ["You pay", value + fee]],
-    sell: [[traded, value], ["Fee", -fee], ["You receive", value - fee]],
-    short: [[`${traded}, locked`, value], ["Your own stake, locked", margin], ["Fee", fee], ["From your cash", margin + fee]],
-    cover: [[traded, value], ["Fee", fee], ["From what the short locked", value + fee]],
+    buy: [[traded, value], ["Fee", fee], ["You pay", needed]],
+    sell: [[traded, value], ["Fee", -fee], ["You receive", -needed]],
+    short: [[`${traded}, locked`, value], ["Your own stake, locked", margin], ["Fee", fee], total],
+    cover: [["Unlocked from the short", value + fee - needed], [traded, -value], ["Fee", -fee], total],
   };
   return rows[quote.side].map(([label, amount]) => [label, figure(amount / 100)]);
 }
@@ -36,7 +48,7 @@ export function advice(quote) {
 }
 
 export function outcome(order) {
-  if (order.status === "queued") return `Queued: ${describe(order)}. It fills when the market reopens, and you can cancel it in your portfolio until then.`;
+  if (order.status === "queued") return `Queued: ${describe(order)}. It fills when the market reopens, if the price is within your guard. Until then you can cancel it in your portfolio.`;
   if (order.status !== "filled") return `The order was ${order.status}. ${order.detail ?? ""}`;
   return `${describe(order, DONE)} at ${figure(order.average_price)}: ${figure(order.value)} credits, and a fee of ${figure(order.fee)}.`;
 }

@@ -3,11 +3,24 @@
 import { all, one } from "./dom.js";
 
 const box = one("#find");
+const rows = all(".board tbody tr");
+const whole = one("#found").textContent;
+const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replace(/[\s\p{Pd}]+/gu, " ").trim();
+const joined = (text) => text.replaceAll(" ", "");
+
+/** What is typed may be part of a name or a form, or may hold a form: "large language models". */
+function matches(row, wanted) {
+  const forms = row.dataset.forms.split("|").map(fold);
+  const names = [fold(one(".word", row).textContent), ...forms];
+  return names.some((name) => name.includes(wanted) || joined(name).startsWith(joined(wanted))) || forms.some((form) => ` ${wanted} `.includes(` ${form} `));
+}
 
 function filter() {
-  const wanted = box.value.trim().toLowerCase();
-  for (const row of all(".board tbody tr")) row.hidden = !one(".word", row).textContent.toLowerCase().includes(wanted);
-  one("#none-found").hidden = !wanted || !!one(".board tbody tr:not([hidden])");
+  const wanted = fold(box.value);
+  for (const row of rows) row.hidden = !matches(row, wanted);
+  const found = rows.filter((row) => !row.hidden).length;
+  one("#found").textContent = wanted ? `${found} of ${whole}` : whole;
+  one("#none-found").hidden = !wanted || found > 0;
 }
 
 box.addEventListener("input", filter);

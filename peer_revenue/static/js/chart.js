@@ -14,6 +14,15 @@ function colour(chart, name) {
   return getComputedStyle(chart).caretColor;
 }
 
+const ROUND_FIGURES = [-4, -3, -2, -1, 0, 1, 2, 3].flatMap((power) => [1, 2, 5].map((digit) => Number(`${digit}e${power}`)));
+const isLog = (chart) => chart.dataset.scale === "log";
+const LOG_SCALE = { distr: 3, range: (_, low, high) => [ROUND_FIGURES.findLast((n) => n < low) ?? low, ROUND_FIGURES.find((n) => n > high)] };
+const LOG_AXIS = {
+  splits: (_, __, low, high) => ROUND_FIGURES.filter((n) => n >= low && n <= high),
+  filter: (_, ticks) => ticks,
+  values: (_, ticks) => ticks.map(String),
+};
+
 function options(chart, lines, readOut) {
   const font = `13px ${getComputedStyle(chart).fontFamily}`;
   const axis = { font, stroke: () => colour(chart, "--muted"), ticks: { show: false } };
@@ -24,13 +33,14 @@ function options(chart, lines, readOut) {
     legend: { show: false },
     cursor: { y: false, drag: { x: false } },
     tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "UTC"),
+    scales: isLog(chart) ? { y: LOG_SCALE } : {},
     axes: [
       {
         ...axis, size: 30, space: 70, grid: { show: false },
         incrs: [1, 2, 7, 14, 30, 60, 90, 180, 365].map((days) => days * DAY),
         values: (_, ticks) => ticks.map((tick) => dated(tick, { day: "numeric", month: "short" })),
       },
-      { ...axis, grid, size: (_, labels) => 14 + 7 * Math.max(...(labels ?? [""]).map((label) => label.length)) },
+      { ...axis, ...(isLog(chart) && LOG_AXIS), grid, size: (_, labels) => 14 + 7 * Math.max(...(labels ?? [""]).map((label) => label.length)) },
     ],
     series: [{}, ...lines.map(({ band }, n) => ({
       width: band ? 7 : 2, alpha: band ? 0.25 : 1, points: { show: false }, stroke: () => colour(chart, `--line-${n}`),
@@ -52,7 +62,9 @@ export function drawChart(chart, lines) {
     one(".readout", chart).replaceChildren(make("span", {}, dated(times[at], { dateStyle: "medium" })), ...lines.map(entry));
   };
   plots.get(chart)?.destroy();
-  const plot = new uPlot(options(chart, lines, readOut), [times, ...columns], one(".plot", chart));
+  // A log scale has no place for zero.
+  const drawn = isLog(chart) ? columns.map((column) => column.map((value) => value || null)) : columns;
+  const plot = new uPlot(options(chart, lines, readOut), [times, ...drawn], one(".plot", chart));
   plots.set(chart, plot);
   readOut();
   chart.onkeydown = (event) => {

@@ -15,8 +15,10 @@
 
   // Pages are the same for everyone, so a reader's own lists go in the address.
   const [parameter, list] = { "/": ["watch", "watch"], "/reading-list": ["ids", "reading_list"] }[location.pathname] ?? [];
-  const names = recall("preferences")?.[list];
-  if (names?.length && !location.search) {
+  const names = recall("preferences")?.[list] ?? [];
+  const shown = new URLSearchParams(location.search).get(parameter)?.split(",") ?? [];
+  root.classList.toggle("own-list", !!list && shown.toSorted().join() === names.toSorted().join());
+  if (names.length && !location.search) {
     root.hidden = true;
     location.replace(`?${parameter}=${names.map(encodeURIComponent)}`);
   }

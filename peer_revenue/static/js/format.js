@@ -2,6 +2,8 @@
 
 import { make } from "./dom.js";
 
+export const STARTING_CASH = 10_000;
+
 export function figure(value, places = 2) {
   if (value === null) return "–";
   const options = { minimumFractionDigits: places, maximumFractionDigits: places, signDisplay: "negative" };

@@ -1,7 +1,7 @@
 // Whether the market is open, and until when, in the reader's own time.
 
 import { api } from "./api.js";
-import { one } from "./dom.js";
+import { announce, one } from "./dom.js";
 
 const hours = one(".hours");
 const time = one(".hours time");
@@ -17,6 +17,7 @@ async function check() {
   if (document.hidden || (hours.dataset.market === "open" && new Date(time.dateTime) > new Date())) return;
   const status = await api("GET", "/status").catch(() => null);
   if (!status) return;
+  if (hours.dataset.market === "closed" && status.market === "open") announce("reopened");
   hours.dataset.market = status.market;
   time.dateTime = status.open_until ?? "";
   show();
@@ -27,5 +28,5 @@ if (time) {
   // A cached page may be from just before the close.
   if (time.dateTime) check();
   setInterval(check, 60_000);
-  document.addEventListener("visibilitychange", check);
+  for (const change of ["visibilitychange", "traded"]) document.addEventListener(change, check);
 }

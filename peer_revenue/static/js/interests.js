@@ -1,4 +1,4 @@
-// Marks the reader's keywords and authors, and hides the papers without one if they ask.
+// Marks the reader's keywords and authors.
 
 import { all, make, one } from "./dom.js";
 import { list } from "./preferences.js";
@@ -32,12 +32,11 @@ function rangesOf(pattern, element) {
   });
 }
 
-export function markInterests() {
+function markInterests() {
   const interests = [
     ...list("keywords").map((text) => [text, keyword(text), ".title, .abstract"]),
     ...list("authors").map((text) => [text, author(text), ".authors span"]),
   ];
-  const filtering = !!(interests.length && one("#only-mine")?.checked);
   const ranges = [];
   for (const paper of all(".paper")) {
     const matched = interests.filter(([, pattern, where]) => {
@@ -47,11 +46,9 @@ export function markInterests() {
     });
     one(".matches", paper)?.remove();
     if (matched.length) one(".kicker span", paper).append(make("span", { className: "matches" }, ` · ${matched.map(([text]) => text).join(", ")}`));
-    paper.hidden = filtering && !matched.length;
   }
   CSS.highlights?.set("mine", new Highlight(...ranges));
-  one("#unmatched")?.toggleAttribute("hidden", !filtering || !!one(".paper:not([hidden])") || !one(".paper"));
 }
 
-document.addEventListener("preferences", markInterests);
+for (const change of ["preferences", "papers"]) document.addEventListener(change, markInterests);
 markInterests();

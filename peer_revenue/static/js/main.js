@@ -2,13 +2,12 @@
 
 import "./hours.js";
 import "./jump.js";
+import "./own-lists.js";
 import "./toggles.js";
 import { handle } from "./api.js";
 import { all, announce, on, toast } from "./dom.js";
-import { synchronise } from "./preferences.js";
 import { remember } from "./storage.js";
 
-synchronise();
 for (const row of all("[data-handle]")) row.classList.toggle("you", row.dataset.handle === handle());
 
 on("click", "[data-ticker]", async (word, event) => {
@@ -42,7 +41,9 @@ on("click", "#theme", () => {
 const widths = new ResizeObserver((seen) => {
   for (const { target } of seen) if (target.scrollWidth > target.clientWidth + 1) target.tabIndex = 0;
 });
-for (const box of all(".abstract:has(math), .title:has(math), math[display=block]")) widths.observe(box);
+const watchWidths = () => all(".abstract:has(math), .title:has(math), math[display=block]").forEach((box) => widths.observe(box));
+document.addEventListener("papers", watchWidths);
+watchWidths();
 
 function closeMenus(event) {
   if (event.type === "keydown" && event.key !== "Escape") return;

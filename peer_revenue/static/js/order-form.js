@@ -1,9 +1,9 @@
 // The ticket's form: prices what is typed, signs a newcomer up, and places exactly one order.
 
 import { api, handle } from "./api.js";
-import { VERBS, advice, bill, describe, limitPrice } from "./bill.js";
+import { VERBS, advice, bill, cashNeeded, describe, limitPrice } from "./bill.js";
 import { make, one, partsOf } from "./dom.js";
-import { figure } from "./format.js";
+import { STARTING_CASH, figure, shares } from "./format.js";
 import { admit } from "./session.js";
 
 const dialog = one("#ticket");
@@ -16,12 +16,18 @@ const USUAL_AMOUNT = 500;
 let ticket; // { word, me, held, reload, placed }
 let quote; // for exactly what the form shows, or null
 let unanswered; // an order that may have been placed, to be sent again as it was
+let pricing = false;
+let marketIsClosed = false;
 let returning = false;
 let asked = 0;
 let typing;
 
-// At least one, so that with all of them in queued orders there is still a price to show, and a refusal that says why.
-const freeShares = () => Math.max(1, Math.abs(ticket.held.shares) - ticket.held.reserved_shares);
+const freeShares = () => Math.abs(ticket.held.shares) - ticket.held.reserved_shares;
+// At least one, so that with all of them in queued orders there is still a price to show, and a reason.
+const allShares = () => Math.max(1, freeShares());
+// Unknown for someone who is about to sign in.
+const freeCash = () => Number(ticket.me?.cash ?? (returning || handle() ? Infinity : STARTING_CASH));
+const ask = (size) => api("POST", "/quotes", { ticker: ticket.word.ticker, side: fields.side.value, ...size });
 const isClosing = () => ["sell", "cover"].includes(fields.side.value);
 
 function allowedSides({ word, held }) {
@@ -36,9 +42,9 @@ function whyNot({ word }) {
 
 function showButton() {
   const order = quote ? describe(quote) : VERBS[fields.side.value];
-  const label = quote?.market === "closed" ? `Queue: ${order}` : order;
+  const label = marketIsClosed ? `Queue: ${order}` : order;
   const admission = returning ? "Sign in" : "Sign up";
-  parts.confirm.textContent = unanswered ? "Try again" : handle() ? label : `${admission} and ${label[0].toLowerCase()}${label.slice(1)}`;
+  parts.confirm.textContent = pricing ? "Getting the price…" : unanswered ? "Try again" : handle() ? label : `${admission} and ${label[0].toLowerCase()}${label.slice(1)}`;
   parts.confirm.disabled = !quote;
   parts.admission.hidden = parts.admission.disabled = !!handle();
   parts.welcome.textContent = returning ? "No account yet?" : "You start with 10,000 credits of play money.";
@@ -47,11 +53,35 @@ function showButton() {
 }
 
 function showBill(priced, problem = "") {
-  quote = priced;
+  quote = problem ? null : priced;
   unanswered = null;
-  parts.bill.replaceChildren(...(quote ? bill(quote) : []).flatMap(([label, amount]) => [make("dt", {}, label), make("dd", {}, amount)]));
-  if (quote) parts.advice.textContent = advice(quote);
+  pricing = false;
+  marketIsClosed = priced?.market === "closed";
+  parts.bill.replaceChildren(...(priced ? bill(priced, ticket.held) : []).flatMap(([label, amount]) => [make("dt", {}, label), make("dd", {}, amount)]));
+  parts.advice.textContent = priced ? advice(priced) : "";
   parts.problem.textContent = problem;
+  showButton();
+}
+
+/** Why the exchange would refuse this order, if it would. */
+async function obstacle(priced) {
+  const { held } = ticket;
+  if (isClosing() && priced.shares > freeShares()) {
+    const queued = held.reserved_shares ? `, with ${figure(held.reserved_shares, 0)} already in queued orders` : "";
+    return `You ${held.shares < 0 ? "are short" : "hold"} ${shares(Math.abs(held.shares))}${queued}.`;
+  }
+  if (cashNeeded(priced, held) <= freeCash()) return "";
+  const most = !isClosing() && (await ask({ amount: freeCash() }).catch(() => null));
+  const credits = `${figure(freeCash())} credits`;
+  return most ? `You can afford ${shares(most.shares)} with your ${credits}.` : `You have only ${credits} free.`;
+}
+
+/** From a change in the form until its price arrives, there is nothing to confirm. */
+function awaitPrice() {
+  asked++;
+  clearTimeout(typing);
+  quote = null;
+  pricing = true;
   showButton();
 }
 
@@ -61,10 +91,11 @@ async function price(size, typed = false) {
   clearTimeout(typing);
   quote = null;
   try {
-    const priced = await api("POST", "/quotes", { ticker: ticket.word.ticker, side: fields.side.value, ...size });
+    const priced = await ask(size);
+    const problem = question === asked && (await obstacle(priced));
     if (question !== asked) return;
     if (!typed) fields.shares.value = priced.shares;
-    showBill(priced);
+    showBill(priced, problem);
   } catch (error) {
     if (question !== asked) return;
     if (error.code === "amount_too_small" && size.amount) return price({ shares: 1 });
@@ -78,17 +109,17 @@ function priceTyped() {
 }
 
 function offerPresets() {
-  const preset = (label, size) => make("button", { type: "button", onclick: () => price(size) }, label);
+  const preset = (label, size) => make("button", { type: "button", onclick: () => (awaitPrice(), price(size)) }, label);
   const amounts = AMOUNTS.map((amount) => preset(figure(amount, 0), { amount }));
   const presets = isClosing()
-    ? [preset("Half", { shares: Math.ceil(freeShares() / 2) }), preset("All", { shares: freeShares() })]
+    ? [preset("Half", { shares: Math.ceil(allShares() / 2) }), preset("All", { shares: allShares() })]
     : ["Credits", ...amounts, ...(ticket.me?.cash > 0 ? [preset("All", { amount: ticket.me.cash })] : [])];
   parts.presets.replaceChildren(...presets);
 }
 
 function chooseSide() {
   offerPresets();
-  return price(isClosing() ? { shares: freeShares() } : { amount: USUAL_AMOUNT });
+  return price(isClosing() ? { shares: allShares() } : { amount: Math.min(USUAL_AMOUNT, freeCash() || USUAL_AMOUNT) });
 }
 
 /** Offers the sides that this position allows. Returns false if there are none. */
@@ -106,7 +137,7 @@ export async function startOrder(opened) {
   if (!offerSides(opened.side)) return parts.standing.append(` ${whyNot(ticket)}`);
   await chooseSide();
   // A night's listing moves a price by more than other players do in a minute.
-  fields.guard.value = quote?.market === "closed" ? "0.05" : "0.01";
+  fields.guard.value = marketIsClosed ? "0.05" : "0.01";
   form.hidden = false;
   // On a phone, focus would raise a keyboard over the price.
   if (matchMedia("(pointer: coarse)").matches) return;
@@ -156,17 +187,23 @@ form.addEventListener("submit", async (event) => {
 });
 
 form.addEventListener("input", ({ target }) => {
+  if (!["side", "shares"].includes(target.name)) return;
+  awaitPrice();
   if (target.name === "side") chooseSide();
-  if (target.name !== "shares") return;
-  asked++;
-  quote = null;
-  parts.confirm.disabled = true;
-  clearTimeout(typing);
-  typing = setTimeout(priceTyped, 150);
+  else typing = setTimeout(priceTyped, 150);
+});
+
+// Enter cannot confirm a cost that has not been shown yet, so it fetches the cost and says so.
+form.addEventListener("keydown", async (event) => {
+  if (event.key !== "Enter" || !pricing || event.target !== fields.shares) return;
+  event.preventDefault();
+  await priceTyped();
+  if (quote) parts.advice.textContent = `This is the cost: press Enter again to confirm. ${advice(quote)}`;
 });
 
 parts.switch.addEventListener("click", () => {
   returning = !returning;
-  showButton();
+  awaitPrice();
+  priceTyped();
   fields.handle.focus();
 });

@@ -5,13 +5,20 @@ import { api, handle } from "./api.js";
 import { describe } from "./bill.js";
 import { drawChart } from "./chart.js";
 import { make, on, one, toast } from "./dom.js";
-import { figure, gain, moment } from "./format.js";
+import { STARTING_CASH, figure, gain, moment } from "./format.js";
 
-const STARTING_CASH = 10_000;
 const cell = (...content) => make("td", {}, ...content);
 const wideCell = (...content) => make("td", { className: "wide-only" }, ...content);
 const heading = (...content) => make("th", { scope: "row" }, ...content);
 let olderOrders;
+let pressed; // the button last pressed in a table, and that table's heading
+
+/** The tables are drawn afresh after a trade, without the button that had the focus. */
+function restoreFocus() {
+  const active = document.activeElement;
+  if (!pressed || (active !== document.body && active.checkVisibility())) return;
+  (one(`#positions [data-ticker="${pressed.ticker}"]`) ?? pressed.heading).focus({ preventScroll: true });
+}
 
 function showTotals(me, history) {
   const invested = me.positions.reduce((sum, position) => sum + Number(position.value), 0);
@@ -40,10 +47,11 @@ function positionRow({ ticker, name, shares, price, cost, value, profit }) {
 function orderRow(order) {
   const queued = order.status === "queued";
   const guard = queued && order.limit_price && `Guard: ${figure(order.limit_price)} a share`;
+  const why = order.reason === "limit_exceeded" ? `It reopened past your guard of ${figure(order.limit_price)}, so nothing was traded.` : order.detail;
   const cancel = queued && make("button", { dataset: { cancel: order.id }, ariaLabel: `Cancel: ${describe(order)}` }, "Cancel");
   return make(
     "tr", {},
-    heading(describe(order), make("small", {}, order.detail ?? guard)), wideCell(moment(order.placed)),
+    heading(describe(order), make("small", {}, why ?? guard)), wideCell(moment(order.placed)),
     wideCell(figure(order.average_price)), cell(figure(order.value)), wideCell(figure(order.fee)),
     cell(order.status[0].toUpperCase() + order.status.slice(1), " ", cancel),
   );
@@ -70,6 +78,7 @@ async function show() {
     one("#positions tbody").replaceChildren(...me.positions.map(positionRow));
     one("#orders tbody").replaceChildren();
     addOrders(orders);
+    restoreFocus();
     const charted = history.length > 1;
     one(".chart").hidden = !charted;
     one("#no-chart").hidden = charted;
@@ -79,6 +88,9 @@ async function show() {
     one("#loading").replaceChildren(`${error.message} `, make("button", { onclick: show }, "Try again"));
   }
 }
+
+on("click", ".figures button", (button) => (pressed = { ticker: button.dataset.ticker, heading: one("h2", button.closest("section")) }));
+one("#ticket").addEventListener("close", restoreFocus);
 
 on("click", "[data-cancel]", async (button) => {
   button.disabled = true;
@@ -92,6 +104,5 @@ on("click", "#older-orders", async (button) => {
   button.disabled = false;
 });
 
-document.addEventListener("session", show);
-document.addEventListener("traded", show);
+for (const change of ["session", "traded", "reopened"]) document.addEventListener(change, show);
 show();

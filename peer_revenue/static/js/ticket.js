@@ -11,7 +11,9 @@ const dialog = one("#ticket");
 const parts = partsOf(dialog);
 const GAP = 10;
 const FULL_HEIGHT = 540;
+const DOUBLE_CLICK = { milliseconds: 700, pixels: 24 };
 let anchor;
+let confirming; // the last click on the button that places the order
 
 /** Under the word if the whole form will fit there, and otherwise beside it. */
 function position() {
@@ -98,6 +100,21 @@ export async function openTicket(word) {
   }
 }
 
+/** The receipt can replace the form between the halves of a double click or tap, which `detail` does not always count. */
+function isSecondHalf({ timeStamp, clientX, clientY, detail }) {
+  if (!detail || !confirming || parts.receipt.hidden) return false;
+  const moved = Math.hypot(clientX - confirming.clientX, clientY - confirming.clientY);
+  return timeStamp - confirming.timeStamp < DOUBLE_CLICK.milliseconds && moved < DOUBLE_CLICK.pixels;
+}
+
+function ignoreSecondHalf(event) {
+  if (!isSecondHalf(event)) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+parts.confirm.addEventListener("click", (event) => (confirming = event));
+for (const type of ["mousedown", "click"]) dialog.addEventListener(type, ignoreSecondHalf, { capture: true });
 dialog.addEventListener("cancel", (event) => parts.form.ariaBusy && event.preventDefault());
 dialog.addEventListener("close", () => anchor.classList.remove("trading"));
 dialog.addEventListener("mousedown", ({ clientX: x, clientY: y, target, detail }) => {

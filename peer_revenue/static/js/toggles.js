@@ -27,6 +27,6 @@ on("click", ".toggle", ({ dataset: { list: name, value } }) => {
   toast(wanted ? "Added to " : "Taken off ", link, ".");
 });
 
-document.addEventListener("preferences", showToggles);
+for (const change of ["preferences", "papers"]) document.addEventListener(change, showToggles);
 addEventListener("pageshow", (event) => event.persisted && showToggles());
 showToggles();
