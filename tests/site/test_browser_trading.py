@@ -165,16 +165,21 @@ def test_the_second_tap_of_two_does_not_land_on_the_receipt(new_page):
         window.time = 0;
         const stamp = (event) => Object.defineProperty(event, "timeStamp", { value: time });
         for (const type of ["mousedown", "click"]) addEventListener(type, stamp, true);
+        window.followed = [];
+        addEventListener("click", (event) => {
+            if (!event.target.closest("a") || event.defaultPrevented) return;
+            event.preventDefault();
+            followed.push(time);
+        });
     }""")
     page.mouse.click(*point)
     expect(ticket).to_contain_text("You hold 3 shares")
     assert page.evaluate("([x, y]) => document.elementFromPoint(x, y).text", point) == "See your portfolio"
-    page.evaluate("time = 200; addEventListener('beforeunload', () => (sessionStorage.left = time))")
+    page.evaluate("time = 200")
     page.mouse.click(*point)
     page.evaluate("time = 2000")
     page.mouse.click(*point)
-    expect(page).to_have_url(re.compile("/portfolio$"))
-    assert page.evaluate("sessionStorage.left") == "2000"
+    assert page.evaluate("followed") == [2000]
 
 
 def test_short_and_cover(page, site):

@@ -12,6 +12,7 @@ const isOn = () => box.checked && hasInterests();
 const count = (number) => number.toLocaleString("en");
 
 function show() {
+  papers.classList.toggle("filtered", isOn());
   for (const paper of all(".paper")) paper.hidden = isOn() && !one(".matches", paper);
   for (const day of all("[data-day]")) {
     const [seen, matched] = [".paper", ".paper:not([hidden])"].map((which) => all(which, day).length);
