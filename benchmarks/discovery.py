@@ -3,6 +3,8 @@
 import random
 import time
 from collections import Counter, defaultdict
+from contextlib import redirect_stderr
+from io import StringIO
 from statistics import mean
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -43,7 +45,7 @@ def _import(source, folder):
         after_settlement(store, day)
         nights[day].append((started, time.process_time()))
 
-    with patch.object(discovery, "after_settlement", timed):
+    with patch.object(discovery, "after_settlement", timed), redirect_stderr(StringIO()):
         started = time.process_time()
         command(["import", str(source), "--data", folder], standalone_mode=False)
     ended, calls = time.process_time(), [call for night in nights.values() for call in night]

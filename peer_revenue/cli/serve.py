@@ -68,6 +68,8 @@ def serve(data: Path | None, host: str, port: int, offline: bool, demo: bool) ->
             application,
             sockets=[listener],
             ident="",
+            # Handlers run one at a time anyway, and waiting threads would fight the running one for the GIL.
+            threads=1,
             max_request_body_size=MAX_REQUEST_BYTES,
             connection_limit=500,
         )
