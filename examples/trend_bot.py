@@ -2,7 +2,8 @@
 
     PEER_REVENUE_TOKEN=prk_... python examples/trend_bot.py http://127.0.0.1:8000
 
-It uses the public API alone. Make its key on the portfolio page.
+It sells every other word that the account holds, so give it an account of its own, and make its key on the
+portfolio page. It uses the public API alone.
 """
 
 import os
