@@ -100,7 +100,7 @@ class Spool:
 def _describe(error: ValidationError) -> str:
     first = error.errors()[0]
     if first["type"] in ("json_invalid", "model_type"):
-        return f"each line must be one whole JSON object ({first['msg'].replace('line 1 ', '')})"
+        return f"each line must be one whole JSON object, ended by LF or CRLF ({first['msg'].replace('line 1 ', '')})"
     return describe(error)
 
 
