@@ -77,16 +77,23 @@ def _reopen(desk: Desk, has_time: Callable[[], bool]) -> None:
         return
     until = announcement(next_listing_day(calendar.passed))
 
-    def reopen(stock: Stock) -> list[Put]:
+    def is_due(stock: Stock) -> bool:
         # Another pricer may have gone further since the calendar was read.
-        if stock.day != calendar.settled or (stock.open_until and stock.open_until >= until):
+        return stock.day == calendar.settled and not (stock.open_until and stock.open_until >= until)
+
+    def reopen(stock: Stock) -> list[Put]:
+        if not is_due(stock):
             return []
         stock.open_until = until
         return [stock.put()]
 
-    change_stocks(desk.store, read_stocks(desk.store), reopen)
+    stocks = read_stocks(desk.store)
+    if any(map(is_due, stocks)):
+        change_stocks(desk.store, stocks, reopen)
+        # Orders may have joined a queue until the moment that its word reopened.
+        stocks = read_stocks(desk.store)
     # A word stays closed to live orders until its queue is served. Words take turns, so a long queue delays no other.
-    queues = [stock.ticker for stock in read_stocks(desk.store) if stock.queued]
+    queues = [stock.ticker for stock in stocks if stock.queued]
     while queues:
         queues = [ticker for ticker in queues if has_time() and desk.serve_queue(ticker)]
     if calendar.open_until != until and has_time():
