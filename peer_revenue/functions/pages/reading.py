@@ -5,7 +5,7 @@ from aws_lambda_powertools.event_handler.api_gateway import Router
 from peer_revenue.functions.pages.listing import PAPERS_A_PAGE, Entry, has_maths, read_listing
 from peer_revenue.functions.pages.menus import group_of, menu
 from peer_revenue.functions.pages.quotes import Row
-from peer_revenue.functions.pages.rendering import STATE_KEYS, Page, page, parameter
+from peer_revenue.functions.pages.rendering import Page, page, parameter
 from peer_revenue.functions.pages.scope import Scope, parse_ids, read_scope
 from peer_revenue.functions.runtime import current
 from peer_revenue.shared.arxiv.ids import parse_id
@@ -13,6 +13,7 @@ from peer_revenue.shared.arxiv.taxonomy import GROUPS
 from peer_revenue.shared.discovery.trends import Trends, trends_key
 from peer_revenue.shared.errors import NotFound
 from peer_revenue.shared.exchange.stocks import Stock, stock_key
+from peer_revenue.shared.following.progress import STATE_KEYS
 from peer_revenue.shared.papers.feed import find_category, find_paper
 from peer_revenue.shared.papers.lists import EVERYTHING
 from peer_revenue.shared.papers.paper import read_papers

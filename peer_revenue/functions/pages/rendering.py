@@ -13,8 +13,7 @@ from peer_revenue.functions.pages import formats
 from peer_revenue.functions.pages.assets import static_url
 from peer_revenue.functions.runtime import current
 from peer_revenue.functions.web import CACHE_BRIEFLY, explain
-from peer_revenue.shared.days import CALENDAR, Calendar
-from peer_revenue.shared.following.progress import PROGRESS, Progress
+from peer_revenue.shared.following.progress import STATE_KEYS, state_of
 from peer_revenue.shared.following.report import notice, read_history
 from peer_revenue.shared.store.base import Item, Key
 
@@ -28,7 +27,6 @@ GUARDS = {
 TEMPLATES = Path(__file__).with_name("templates")
 # Only a Lambda's bundle has this folder. Compiling the templates would be an eighth of its cold start.
 COMPILED = Path(__file__).with_name("compiled")
-STATE_KEYS = [CALENDAR, PROGRESS]
 _any_route = Router()
 
 
@@ -58,8 +56,7 @@ def _state(items: Mapping[Key, Item]) -> dict[str, Any]:
     """Whether the market is open, and why the newest listing is not in."""
     runtime = current()
     now = runtime.clock()
-    calendar = Calendar.of(items[CALENDAR]) if CALENDAR in items else Calendar()
-    progress = Progress.of(items[PROGRESS]) if PROGRESS in items else Progress()
+    calendar, progress = state_of(items)
     is_following = calendar.follows_arxiv(offline=runtime.offline)
     return {
         "calendar": calendar,

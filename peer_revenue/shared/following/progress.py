@@ -1,15 +1,17 @@
 """All that one run leaves for the next, in one item."""
 
+from collections.abc import Mapping
 from datetime import date, datetime
 from typing import Literal, NamedTuple
 
 from peer_revenue.shared.days import CALENDAR, Calendar
 from peer_revenue.shared.following.settings import Service
 from peer_revenue.shared.model import Model
-from peer_revenue.shared.store.base import Key, Store
+from peer_revenue.shared.store.base import Item, Key, Store
 from peer_revenue.shared.store.record import Record
 
 PROGRESS = Key("meta", "following")
+STATE_KEYS = (CALENDAR, PROGRESS)
 
 Cause = Literal["failed", "throttled", "forbidden", "refused", "empty"]
 ChoreKind = Literal["cross_lists", "second_look", "lookup"]
@@ -91,7 +93,11 @@ class Progress(Record):
 
 def read_state(store: Store) -> tuple[Calendar, Progress]:
     """Both in one call to the store."""
-    items = store.get_many([CALENDAR, PROGRESS])
+    return state_of(store.get_many(STATE_KEYS))
+
+
+def state_of(items: Mapping[Key, Item]) -> tuple[Calendar, Progress]:
+    """From a batch get that included `STATE_KEYS`."""
     return (
         Calendar.of(items[CALENDAR]) if CALENDAR in items else Calendar(),
         Progress.of(items[PROGRESS]) if PROGRESS in items else Progress(),
