@@ -9,9 +9,9 @@ from aws_lambda_powertools.event_handler.api_gateway import Router
 from peer_revenue.functions.pages.listing import read_listing
 from peer_revenue.functions.pages.quotes import Row, change
 from peer_revenue.functions.pages.rendering import Page, page, parameter
-from peer_revenue.functions.pages.scope import Scope, split_names
+from peer_revenue.functions.pages.scope import Scope
 from peer_revenue.functions.runtime import current
-from peer_revenue.shared.discovery.comparison import DEFAULT_LISTINGS, MAX_COMPARED
+from peer_revenue.shared.discovery.comparison import DEFAULT_LISTINGS, MAX_COMPARED, named_tickers
 from peer_revenue.shared.discovery.new_listings import why_listed
 from peer_revenue.shared.discovery.trends import read_fields
 from peer_revenue.shared.errors import Invalid
@@ -55,8 +55,7 @@ def word_page(ticker: str) -> Page:
 @router.get("/compare")
 def comparison_page() -> Page:
     store = current().store
-    asked = f"{parameter('words')} {parameter('add')}".upper().replace("$", " ").replace(";", " ")
-    names = list(dict.fromkeys(split_names(asked)))
+    names = named_tickers(f"{parameter('words')} {parameter('add')}")
     if len(names) > MAX_COMPARED:
         raise Invalid("invalid_words", f"A chart compares 1 to {MAX_COMPARED} words, not {len(names)}.")
     choices = {stock.ticker: stock for stock in read_stocks(store)}

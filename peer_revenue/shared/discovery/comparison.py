@@ -20,9 +20,13 @@ class Series(NamedTuple):
     points: list[Point]
 
 
+def named_tickers(text: str) -> list[str]:
+    """Those in a text such as `RSNG, $mem lang`, in that order and each once."""
+    return list(dict.fromkeys(re.findall(r"[^\s,;+$]+", text.upper())))
+
+
 def compare(store: Store, tickers: str, listings: int = DEFAULT_LISTINGS) -> list[Series]:
-    """The words named in a text such as `RSNG, $mem lang`, in that order and each once."""
-    names = list(dict.fromkeys(re.findall(r"[^\s,;+$]+", tickers.upper())))
+    names = named_tickers(tickers)
     if not 1 <= len(names) <= MAX_COMPARED:
         raise Invalid(
             "invalid_words",
