@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from peer_revenue.shared.days import check_source, read_calendar
+from peer_revenue.shared.days import read_calendar
 from peer_revenue.shared.discovery.listing import fill_in, list_word, papers_using
 from peer_revenue.shared.discovery.summary import summarise
 from peer_revenue.shared.discovery.window import Window
@@ -37,8 +37,7 @@ def set_halted(store: Store, ticker: str, *, halted: bool) -> Stock:
 
 
 def _prepare(store: Store) -> None:
-    # Of the sources, only a restore under way can refuse an import.
-    check_source(read_calendar(store), "import")
+    read_calendar(store).check_whole()
     list_launch_words(store)
 
 
