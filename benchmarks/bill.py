@@ -22,23 +22,23 @@ from peer_revenue.arxiv.entry import Entry
 from peer_revenue.arxiv.schedule import announcement, feeds_open, previous_listing_day
 from peer_revenue.cli.gateway import invoke
 from peer_revenue.cli.invoke import LocalContext
-from peer_revenue.exchange.settlement import begin_settlement, continue_settlement
-from peer_revenue.exchange.vocabulary import read_vocabulary
+from peer_revenue.features.mail.progress import PROGRESS
+from peer_revenue.features.status.health import watch_progress
+from peer_revenue.features.trading.settlement import begin_settlement, continue_settlement
 from peer_revenue.ingest.loop import follow
 from peer_revenue.ingest.run import Worker
-from peer_revenue.mail.progress import PROGRESS
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.feed import FIRST_LOOK_DAYS, read_page
 from peer_revenue.papers.intake import record_listing
 from peer_revenue.papers.lists import EVERYTHING
 from peer_revenue.papers.publishing import publish_day
+from peer_revenue.papers.vocabulary import read_vocabulary
 from peer_revenue.pipeline import indexer
-from peer_revenue.pipeline.health import watch_progress
 from peer_revenue.store.base import Delete
-from peer_revenue.web.pages.assets import STATIC
-from peer_revenue.web.pages.selection import MAX_IDS
-from peer_revenue.web.responses import Event
+from peer_revenue.web.assets import STATIC
+from peer_revenue.web.request import Event
 from peer_revenue.web.routing import function_for
+from peer_revenue.web.selection import MAX_IDS
 from tests.support.browser import chromium, sign_up, wait_until_sent
 from tests.support.fake_arxiv import FakeArxiv, Paper
 from tests.support.following import Following

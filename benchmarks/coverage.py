@@ -6,9 +6,9 @@ from typing import Any
 
 from benchmarks.support import DATA, listing_files, rows_of
 from peer_revenue.arxiv.taxonomy import archive_of
+from peer_revenue.market.launch import launch_words
+from peer_revenue.market.matcher import Matcher
 from peer_revenue.typeset import prose
-from peer_revenue.words.launch import launch_words
-from peer_revenue.words.matcher import Matcher
 
 ENOUGH_PAPERS = 50
 # Model-labelled: words that say too little to be a paper's topic, anywhere or within one archive.

@@ -10,13 +10,13 @@ from unittest.mock import patch
 
 from benchmarks.support import DATA
 from peer_revenue.cli.main import main as command
-from peer_revenue.discovery.recent_papers import RecentPapers
-from peer_revenue.exchange.stocks import read_stocks, recent_history
+from peer_revenue.features.discovery.recent_papers import RecentPapers
+from peer_revenue.market.bursts import KEPT_LISTINGS, MIN_LISTINGS, Share
 from peer_revenue.market.trade import Terms, price
 from peer_revenue.papers.calendar import read_calendar
+from peer_revenue.papers.stocks import read_stocks, recent_history
 from peer_revenue.pipeline import after_settlement as nightly
 from peer_revenue.runtime import current
-from peer_revenue.words.bursts import KEPT_LISTINGS, MIN_LISTINGS, Share
 
 HELD_LISTINGS = 20
 STAKE_CENTS = 100_000

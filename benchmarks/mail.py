@@ -14,9 +14,9 @@ from benchmarks.support import new_papers
 from peer_revenue.accounts.account import ROSTER, Account
 from peer_revenue.accounts.preferences import Preferences, replace_preferences
 from peer_revenue.arxiv.entry import Entry
-from peer_revenue.exchange.membership import open_account
-from peer_revenue.library.editing import replace_saved_ids
-from peer_revenue.mail.subscription import Subscription, subscriber_key
+from peer_revenue.features.library.editing import replace_saved_ids
+from peer_revenue.features.mail.subscription import Subscription, subscriber_key
+from peer_revenue.features.trading.membership import open_account
 from peer_revenue.market.portfolio import Portfolio
 from peer_revenue.store.base import Put
 from peer_revenue.store.record import each_item

@@ -10,17 +10,17 @@ import numpy as np
 
 from benchmarks.discovery import HELD_LISTINGS, import_quietly, open_window, round_trip
 from benchmarks.support import DATA
-from peer_revenue.discovery.adding import papers_using
-from peer_revenue.discovery.proposing import A_NIGHT
-from peer_revenue.discovery.recent_papers import RecentPapers
-from peer_revenue.discovery.rules import opening
-from peer_revenue.discovery.rules.nomination import MAX_PAPERS
-from peer_revenue.discovery.rules.subject import MIN_PAPERS
-from peer_revenue.discovery.vetting import vet
 from peer_revenue.errors import Rejected
+from peer_revenue.features.discovery.adding import papers_using
+from peer_revenue.features.discovery.proposing import A_NIGHT
+from peer_revenue.features.discovery.recent_papers import RecentPapers
+from peer_revenue.features.discovery.rules import opening
+from peer_revenue.features.discovery.rules.nomination import MAX_PAPERS
+from peer_revenue.features.discovery.rules.subject import MIN_PAPERS
+from peer_revenue.features.discovery.vetting import vet
+from peer_revenue.market.bursts import KEPT_LISTINGS, MIN_LISTINGS, RECENT_LISTINGS
 from peer_revenue.market.quote import Quote
-from peer_revenue.words.bursts import KEPT_LISTINGS, MIN_LISTINGS, RECENT_LISTINGS
-from peer_revenue.words.terms import DEFINES
+from peer_revenue.text.terms import DEFINES
 
 EVERY = 2
 MIN_NOMINATIONS = 4

@@ -14,7 +14,7 @@ from unittest.mock import patch
 from benchmarks.games import a_day, add_players, new_world, play_listings
 from benchmarks.large_stores import large_stores, real_papers
 from benchmarks.support import side_by_side
-from peer_revenue.exchange import settlement
+from peer_revenue.features.trading import settlement
 from peer_revenue.papers.intake import record_listing
 from peer_revenue.pipeline import steps
 from tests.support.world import World

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from benchmarks.support import DATA
+from peer_revenue.market.launch import launch_words
+from peer_revenue.market.matcher import Matcher
 from peer_revenue.typeset import Finder, prose, typeset
 from peer_revenue.typeset.mathml import mathml
-from peer_revenue.words.launch import launch_words
-from peer_revenue.words.matcher import Matcher
 from tests.support.typeset import hostile, lost_words, shows_tex
 
 PASSES = 3

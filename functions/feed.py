@@ -1,8 +1,10 @@
 """The public JSON."""
 
-from functions.environment import configure_from_environment
-from peer_revenue.web.feed import handler
+from functools import partial
 
-__all__ = ["handler"]
+from functions.environment import configure_from_environment
+from peer_revenue.web.handler import respond
+
+handler = partial(respond, "feed")
 
 configure_from_environment()

@@ -6,8 +6,8 @@ from typing import Any
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from functions.environment import configure_from_environment
+from peer_revenue.features.status.health import watch_progress
 from peer_revenue.pipeline import indexer
-from peer_revenue.pipeline.health import watch_progress
 from peer_revenue.runtime import current
 from peer_revenue.search.bucket import record_bucket
 

@@ -8,9 +8,9 @@ from aws_lambda_powertools.metrics import MetricUnit, single_metric
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from functions.environment import configure_from_environment
-from peer_revenue.mail.mailer import Mailer
-from peer_revenue.mail.messages import Sender
-from peer_revenue.mail.ses import SesTransport, record_feedback
+from peer_revenue.features.mail.mailer import Mailer
+from peer_revenue.features.mail.messages import Sender
+from peer_revenue.features.mail.ses import SesTransport, record_feedback
 from peer_revenue.runtime import current
 
 # So that a run has ended when the next minute's begins, and the two do not share SES's rate.

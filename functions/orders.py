@@ -1,8 +1,10 @@
 """Accounts and trades."""
 
-from functions.environment import configure_from_environment
-from peer_revenue.web.orders import handler
+from functools import partial
 
-__all__ = ["handler"]
+from functions.environment import configure_from_environment
+from peer_revenue.web.handler import respond
+
+handler = partial(respond, "orders")
 
 configure_from_environment()

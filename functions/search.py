@@ -1,8 +1,10 @@
 """Search, curves and authors: whatever reads the index."""
 
-from functions.environment import configure_from_environment
-from peer_revenue.web.search import handler
+from functools import partial
 
-__all__ = ["handler"]
+from functions.environment import configure_from_environment
+from peer_revenue.web.handler import respond
+
+handler = partial(respond, "search")
 
 configure_from_environment()

@@ -1,8 +1,10 @@
 """The pages."""
 
-from functions.environment import configure_from_environment
-from peer_revenue.web.site import handler
+from functools import partial
 
-__all__ = ["handler"]
+from functions.environment import configure_from_environment
+from peer_revenue.web.handler import respond
+
+handler = partial(respond, "site")
 
 configure_from_environment()

@@ -12,8 +12,7 @@ from constructs import Construct
 
 from infra.functions import log_group
 from infra.nag import excuse
-from peer_revenue.web.costly import COSTLY_PATHS
-from peer_revenue.web.routing import API, ORDERS_RESOURCES, SEARCH_PAGES, SEARCH_RESOURCES, function_for
+from peer_revenue.web.routing import routes, routes_of, trees_of
 
 # No address and no header: the log says what was asked and how it went, not by whom.
 ACCESS_LOG = {
@@ -30,24 +29,28 @@ def _routes(paths: Iterable[str]) -> list[http.HttpRouteKey]:
     return [http.HttpRouteKey.with_(path, http.HttpMethod.ANY) for path in paths]
 
 
-def _trees(parent: str, names: Iterable[str]) -> list[http.HttpRouteKey]:
-    """Each name, and whatever is below it."""
-    return _routes(f"{parent}/{name}{below}" for name in names for below in ("", "/{proxy+}"))
+def _paths_of(function: str) -> list[str]:
+    """Each of its trees with whatever is below it, and then its routes in trees that it shares."""
+    trees = trees_of(function)
+    paths = (served.route.path for served in routes_of(function))
+    apart = {path for path in paths if not any(f"{path}/".startswith(f"{tree}/") for tree in trees)}
+    # API Gateway wants sibling routes to give a segment one name.
+    apart = {path.replace("{archive}", "{id}") for path in apart}
+    return [*(f"{tree}{below}" for tree in trees for below in ("", "/{proxy+}")), *sorted(apart)]
 
 
-# An old-style id has a slash in it.
-RELATED_PAPERS = (f"{API}/papers/{{id}}/related", f"{API}/papers/{{id}}/{{number}}/related")
 ROUTES = {
     "site": [http.HttpRouteKey.DEFAULT],
     "feed": _routes(["/api/{proxy+}"]),
-    "search": [*_trees(API, SEARCH_RESOURCES), *_trees("", SEARCH_PAGES), *_routes(RELATED_PAPERS)],
-    "orders": _trees(API, ORDERS_RESOURCES),
+    "search": _routes(_paths_of("search")),
+    "orders": _routes(_paths_of("orders")),
 }
 # The share of `requestsPerSecond` that each of these routes gets.
 RATE_SHARES = {route.key: 0.25 for route in ROUTES["search"]}
-for path, route in zip(COSTLY_PATHS, _routes(COSTLY_PATHS), strict=True):
+for costly in (served for served in routes() if served.route.costly):
+    (route,) = _routes([costly.route.path])
     if route.key not in RATE_SHARES:
-        ROUTES[function_for(path)].append(route)
+        ROUTES[costly.function].append(route)
     RATE_SHARES[route.key] = 0.05
 
 

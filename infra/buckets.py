@@ -15,7 +15,7 @@ from infra.nag import excuse
 from infra.settings import Settings
 from infra.sizing import INDEX_READERS, INDEX_WRITERS
 from peer_revenue.store.s3 import PREFIX
-from peer_revenue.web.pages.assets import FOR_EVER, static_files, static_url
+from peer_revenue.web.assets import FOR_EVER, static_files, static_url
 
 # What CDK grants its uploader, on this bucket and on the one that holds the deployment's assets.
 UPLOADER_WILDCARDS = ("Abort*", "DeleteObject*", "GetBucket*", "GetObject*", "List*")

@@ -18,7 +18,7 @@ from infra.libraries import (
     library_zip,
 )
 from infra.sizing import MEGABYTES
-from peer_revenue.web.pages.assets import STATIC
+from peer_revenue.web.assets import STATIC
 
 FUNCTIONS = tuple(MEGABYTES)
 

@@ -4,41 +4,17 @@ A cache policy can list only ten names, so a CloudFront function does the droppi
 """
 
 import json
-import re
-from importlib import import_module
-from pathlib import Path
-
-from aws_lambda_powertools.event_handler.api_gateway import APIGatewayHttpResolver, Route
 
 from infra.sizing import READERS
-from peer_revenue import web
-from peer_revenue.web.filters import FILTER_NAMES
-
-# How a page, or its template, reads one.
-PAGE_PARAMETER = re.compile(r"""\bparameter\(\s*["'](\w+)["']\s*\)""")
-
-
-def routes_of(function: str) -> list[Route]:
-    """`search` has two resolvers, one for JSON and one for pages."""
-    module = import_module(f"peer_revenue.web.{function}")
-    apps = (app for app in vars(module).values() if isinstance(app, APIGatewayHttpResolver))
-    return [route for app in apps for route in (*app._static_routes, *app._dynamic_routes)]
+from peer_revenue.web.request import FILTER_NAMES
+from peer_revenue.web.resolver import query_of
+from peer_revenue.web.routing import routes
 
 
 def known_parameters() -> list[str]:
-    """Read off the routes, so that a new one needs no line here."""
-    sources = (
-        path
-        for path in Path(web.__file__).parent.rglob("*")
-        if path.suffix in (".py", ".html", ".xml", ".svg")
-    )
-    names = {name for path in sources for name in PAGE_PARAMETER.findall(path.read_text("utf-8"))}
+    read = {name for served in routes() if served.function in READERS for name in query_of(served)}
     # A route that cannot apply one of these says so, which it could not do if it never saw it.
-    names.update(FILTER_NAMES)
-    for function in READERS:
-        for route in routes_of(function):
-            names.update(field.alias for field in route.dependant.query_params)
-    return sorted(names)
+    return sorted(read.union(FILTER_NAMES))
 
 
 def dropping_function() -> str:

@@ -11,8 +11,8 @@ from constructs import Construct
 from infra.cache_key import dropping_function
 from infra.nag import excuse
 from infra.settings import Settings
-from peer_revenue.web.client import EDGE_SECRET_HEADER, VIEWER_ADDRESS_HEADER
-from peer_revenue.web.routing import API, ORDERS_RESOURCES
+from peer_revenue.web.request import EDGE_SECRET_HEADER, VIEWER_ADDRESS_HEADER
+from peer_revenue.web.routing import trees_of
 
 # Replaces whatever the viewer sent under that name.
 NAME_THE_VIEWER = f"""function handler(event) {{
@@ -44,7 +44,7 @@ class Edge(Construct):
             comment="Peer Revenue",
             default_behavior=self._public(),
             additional_behaviors={
-                **{f"{API}/{resource}*": personal for resource in ORDERS_RESOURCES},
+                **{f"{tree}*": personal for tree in trees_of("orders")},
                 "/static/*": self._static(static_files),
             },
             error_responses=[

@@ -9,8 +9,8 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_v
 from pydantic.alias_generators import to_camel
 
 from peer_revenue.errors import Invalid
+from peer_revenue.features.mail.sender_address import parse_sender
 from peer_revenue.ingest.settings import CONTACT
-from peer_revenue.mail.sender_address import parse_sender
 
 HOST = r"([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z][a-z0-9-]+"
 # CDK keeps its own values in the context too. Apart from these, each has a colon in its name.

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from peer_revenue.accounts import credentials
+from peer_revenue.features.account.own_data import secret_fields
 from peer_revenue.runtime import configure
 from peer_revenue.store.sqlite import SqliteStore
 from tests.infra.emulator import MINISTACK, running_emulator
@@ -15,12 +16,14 @@ from tests.support.fake_arxiv import FakeArxiv
 from tests.support.following import Following
 from tests.support.world import World, few_words
 
+pytest_plugins = ["tests.support.pages"]
+
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 SLOWEST = [
     "infra",
     "cli.test_kill",
-    "pages.test_browser_quality",
-    "api.test_schema",
+    "web.test_browser_quality",
+    "status.test_schema",
     "simulation.test_simulation",
 ]
 
@@ -43,6 +46,22 @@ def real_hasher():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(credentials, "HASHER", speed.CHEAP_HASHER)
         yield real
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _personal_records_are_declared():
+    """Whichever test writes one that no feature declares fails."""
+    write = SqliteStore.write
+
+    def checked(store, actions):
+        for action in actions:
+            if action.key.pk.startswith("personal#"):
+                secret_fields(action.key.sk)
+        write(store, actions)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(SqliteStore, "write", checked)
+        yield
 
 
 @pytest.fixture(autouse=True)

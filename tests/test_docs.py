@@ -11,7 +11,7 @@ import click
 import pytest
 
 from peer_revenue.cli.main import main
-from peer_revenue.web.routing import API
+from peer_revenue.web.declaration import API
 from tests.support.server import serving
 
 ROOT = Path(__file__).parents[1]

@@ -5,11 +5,11 @@ import boto3
 import pytest
 from moto import mock_aws
 
-from peer_revenue.backup import export_lines, restore_lines
 from peer_revenue.cli.stores import open_folder
 from peer_revenue.errors import Rejected
-from peer_revenue.exchange.trading import Broker
+from peer_revenue.features.trading.trading import Broker
 from peer_revenue.pipeline.steps import catch_up
+from peer_revenue.upgrade.backup import export_lines, restore_lines
 from tests.support.aws import create_table
 from tests.support.memory import MemoryStore
 from tests.support.server import call

@@ -12,10 +12,10 @@ import pytest
 import requests
 
 from peer_revenue.accounts.account import find_account
-from peer_revenue.mail.subscription import Subscription, subscriber_key
+from peer_revenue.features.mail.subscription import Subscription, subscriber_key
 from peer_revenue.store.base import Put
 from peer_revenue.store.sqlite import SqliteStore
-from tests.exchange.simulation.community import papers_on_each_phrase
+from tests.features.trading.simulation.community import papers_on_each_phrase
 from tests.support.mail import HANG, SENDER, MailServer
 from tests.support.server import Client, run, serving
 from tests.support.world import MONDAY, listing, save_listing

@@ -1,4 +1,4 @@
-from peer_revenue.exchange.stocks import find_stock
+from peer_revenue.papers.stocks import find_stock
 from tests.support.server import call
 
 

@@ -3,6 +3,7 @@ import pytest
 
 from infra.bundles import FUNCTIONS, build_bundles, handler_module
 from infra.libraries import find_python
+from peer_revenue.web.routing import code_of, features, routes, routes_of
 from tests.infra.synthesis import synthesize
 from tests.support.mail import SENDER
 
@@ -25,7 +26,25 @@ def template_with(tmp_path_factory):
 def imports():
     """All that a function can come to import, inside functions too."""
     graph = grimp.build_graph("functions", "peer_revenue", include_external_packages=True, cache_dir=None)
-    return lambda function: {handler_module(function), *graph.find_upstream_modules(handler_module(function))}
+    # It is imported only for a page.
+    graph.remove_import(importer="peer_revenue.web.handler", imported="peer_revenue.web.rendering")
+
+    def of(function):
+        named = [(served.feature, served.route.handler) for served in routes_of(function)]
+        if function == "orders":
+            # The OpenAPI document reads every route of the API.
+            named += [
+                (served.feature, served.route.handler) for served in routes() if served.route.kind == "api"
+            ]
+            named += [
+                (name, code) for name, one in features().items() for code in (one.download, one.erase) if code
+            ]
+        starts = {handler_module(function), *(code_of(*pair).__module__ for pair in named)}
+        if any(served.route.kind == "page" for served in routes_of(function)):
+            starts.add("peer_revenue.web.rendering")
+        return starts.union(*map(graph.find_upstream_modules, starts))
+
+    return of
 
 
 @pytest.fixture(scope="session")

@@ -2,18 +2,16 @@
 
 import re
 
-from infra.cache_key import routes_of
-from peer_revenue.web.pages.assets import static_url
-
-HTTP_FUNCTIONS = ("feed", "site", "search", "orders")
+from peer_revenue.web.assets import static_url
+from peer_revenue.web.routing import routes_of
 
 
 def requests_to(function, paper_id="2509.00001"):
     """Each route's method, and a path that it matches."""
-    examples = {"<step>": "confirm", "<ticker>": "RSNG", "<name>": "cs.DC", "/abs/.+": f"/abs/{paper_id}"}
-    examples |= {"<archive>/<number>": "hep-th/9901001", "/static/.+": static_url("site.css")}
-    pattern = "|".join([*map(re.escape, examples), r"<\w+>", r"\.\+"])
+    examples = {"{step}": "confirm", "{ticker}": "RSNG", "{name}": "cs.DC"}
+    examples |= {"{archive}/{number}": "hep-th/9901001", "/static/{digest}/{name+}": static_url("site.css")}
+    pattern = "|".join([*map(re.escape, examples), r"\{\w+\+?\}"])
     return [
         (route.method, re.sub(pattern, lambda found: examples.get(found[0], paper_id), route.path))
-        for route in routes_of(function)
+        for _, _, route in routes_of(function)
     ]

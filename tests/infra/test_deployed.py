@@ -13,8 +13,8 @@ from peer_revenue.accounts.throttle import FAILED_SIGN_INS
 from peer_revenue.arxiv.schedule import next_listing_day
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.intake import record_listing
-from peer_revenue.web.client import EDGE_SECRET_HEADER, VIEWER_ADDRESS_HEADER
-from peer_revenue.web.pages.assets import FOR_EVER, static_files, static_url
+from peer_revenue.web.assets import FOR_EVER, static_files, static_url
+from peer_revenue.web.request import EDGE_SECRET_HEADER, VIEWER_ADDRESS_HEADER
 from tests.infra.deployment import HISTORY, Deployment, deployed_clock
 from tests.infra.emulator import eventually
 from tests.infra.routes import requests_to
@@ -225,7 +225,7 @@ def test_a_day_that_the_stream_lost_is_settled_by_the_next_scheduled_run(stack):
 
 
 def test_the_stores_contract_and_the_races_hold_on_the_emulator(emulator):
-    suites = ["tests/store/test_contract.py", "tests/exchange/test_races.py"]
+    suites = ["tests/store/test_contract.py", "tests/features/trading/test_races.py"]
     result = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "dynamodb", "-rp", *suites],
         cwd=ROOT,

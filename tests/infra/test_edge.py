@@ -7,10 +7,10 @@ import pytest
 
 from infra.cache_key import dropping_function
 from infra.sizing import READERS
-from peer_revenue.web.client import EDGE_SECRET_HEADER
-from peer_revenue.web.pages.assets import static_files, static_url
-from peer_revenue.web.routing import function_for
-from tests.infra.routes import HTTP_FUNCTIONS, requests_to
+from peer_revenue.web.assets import static_files, static_url
+from peer_revenue.web.request import EDGE_SECRET_HEADER
+from peer_revenue.web.routing import FUNCTIONS, function_for
+from tests.infra.routes import requests_to
 from tests.infra.synthesis import function_name, logical_id
 
 # AWS's managed policies.
@@ -43,7 +43,7 @@ def routed_to(template, path):
     return function_name(template.follow(integration["IntegrationUri"]))
 
 
-@pytest.mark.parametrize("function", HTTP_FUNCTIONS)
+@pytest.mark.parametrize("function", FUNCTIONS)
 def test_each_route_reaches_its_function_on_aws_as_on_a_laptop(template, function):
     assert {(routed_to(template, path), function_for(path)) for _, path in requests_to(function)} == {
         (function, function)

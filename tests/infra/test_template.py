@@ -10,7 +10,7 @@ import pytest
 
 from infra.bundles import FUNCTIONS
 from infra.libraries import ROOT
-from peer_revenue.papers.calendar import seal_key
+from peer_revenue.papers.calendar import Seal
 from tests.infra.synthesis import function_name, logical_id
 from tests.support.world import MONDAY
 
@@ -98,7 +98,7 @@ def test_only_seals_start_the_pricer_and_the_indexer_and_their_failures_are_boun
     ]
     for mapping in mappings:
         patterns = [json.loads(rule["Pattern"]) for rule in mapping["FilterCriteria"]["Filters"]]
-        assert patterns == [{"dynamodb": {"Keys": {"pk": {"S": [seal_key(MONDAY).pk]}}}}]
+        assert patterns == [{"dynamodb": {"Keys": {"pk": {"S": [Seal.key_of(MONDAY).pk]}}}}]
         assert 0 <= mapping["MaximumRetryAttempts"] <= 3
         assert logical_id(mapping["DestinationConfig"]["OnFailure"]["Destination"]) == queue
 

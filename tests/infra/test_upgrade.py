@@ -10,9 +10,9 @@ from click.testing import CliRunner
 
 from infra import upgrade
 from infra.libraries import ROOT
-from peer_revenue.backup import restore_lines
-from peer_revenue.exchange.stocks import read_stocks
+from peer_revenue.papers.stocks import read_stocks
 from peer_revenue.store.base import FORMAT
+from peer_revenue.upgrade.backup import restore_lines
 from tests.infra.deployment import Deployment
 from tests.infra.emulator import eventually
 from tests.infra.synthesis import Template

@@ -7,7 +7,7 @@ import pytest
 
 from peer_revenue.arxiv.looks import look_number, next_look
 from peer_revenue.arxiv.schedule import announcement, pages_final
-from peer_revenue.papers.calendar import Seal, seal_key
+from peer_revenue.papers.calendar import Seal
 from tests.support.fake_arxiv import Answer, paper
 from tests.support.following import FRI, MON, TUE, WED, ids
 from tests.support.server import call
@@ -31,7 +31,7 @@ def test_papers_appear_as_they_come_and_all_of_them_count(system, arxiv, tuesday
     status = system.status
     assert system.listed(TUE) == ids(tuesday[:6])
     assert "<math" in system.stored(tuesday[0]).abstract_html
-    assert Seal.get(system.store, seal_key(TUE)).entries == 6
+    assert Seal.find(system.store, TUE).entries == 6
     assert [status[name] for name in ("latest", "settled", "market", "partial", "delay")] == [
         str(TUE),
         str(MON),

@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
+from peer_revenue.features.status.health import watch_progress
 from peer_revenue.papers.intake import record_listing
-from peer_revenue.pipeline.health import watch_progress
 from peer_revenue.search.state import STATE
 from peer_revenue.store.base import Delete
 from tests.support.stores import contents

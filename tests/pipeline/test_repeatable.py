@@ -5,7 +5,7 @@ from itertools import count
 
 import pytest
 
-from peer_revenue.exchange.trading import Broker
+from peer_revenue.features.trading.trading import Broker
 from peer_revenue.papers.calendar import expect_days, read_calendar
 from peer_revenue.papers.intake import record_listing
 from peer_revenue.pipeline.steps import catch_up

@@ -9,9 +9,8 @@ from itertools import count
 import pytest
 from click.testing import CliRunner
 
-from peer_revenue.backup import export_lines, restore_lines
 from peer_revenue.cli.reindex import reindex
-from peer_revenue.exchange.trading import Broker
+from peer_revenue.features.trading.trading import Broker
 from peer_revenue.papers.arriving import arriving_ids
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.catalogue import store_metadata
@@ -26,6 +25,7 @@ from peer_revenue.search.state import STATE, read_state
 from peer_revenue.store.base import Delete
 from peer_revenue.store.files import FolderFiles
 from peer_revenue.store.sqlite import SqliteStore
+from peer_revenue.upgrade.backup import export_lines, restore_lines
 from tests.support.memory import MemoryStore
 from tests.support.searching import WatchedFiles, found, old_papers
 from tests.support.stores import Killed, Watched, dying

@@ -6,11 +6,11 @@ import pytest
 
 from infra.sizing import SECONDS
 from peer_revenue.accounts.account import Account
-from peer_revenue.backup import export_lines, restore_lines
 from peer_revenue.store import dynamo
 from peer_revenue.store.base import MAX_BODY_BYTES, Conflict, Delete, Key, Put
 from peer_revenue.store.capacity import Throttled
 from peer_revenue.store.retry import REQUEST_RETRY_SECONDS, request_deadline, retried, write_all
+from peer_revenue.upgrade.backup import export_lines, restore_lines
 from tests.support.memory import MemoryStore
 from tests.support.stores import contents
 from tests.support.throttling import UNITS_A_SECOND, ThrottlingTable

@@ -3,10 +3,11 @@
 import shutil
 from contextlib import contextmanager
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from peer_revenue.accounts.account import find_account
-from peer_revenue.web.api.auth import COOKIE
+from peer_revenue.web.auth import COOKIE
 from tests.support.firefox import WANTS_FIREFOX, download_folder
 from tests.support.world import PASSWORD
 
@@ -105,3 +106,19 @@ def me(site):
 
 def orders(site):
     return [(one["side"], one["status"]) for one in site.get("/orders", token_of(site))["orders"]]
+
+
+SHIFT = """() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(() => {
+    const observer = new PerformanceObserver(() => {});
+    observer.observe({ type: "layout-shift", buffered: true });
+    resolve(observer.takeRecords().reduce((sum, shift) => sum + shift.value, 0));
+})))"""
+
+
+def serious_findings(page):
+    found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
+    return [
+        (page.url, one["id"], one["nodes"][0]["html"])
+        for one in found
+        if one["impact"] in ("serious", "critical")
+    ]

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 from aiosmtpd.controller import Controller
 
-from peer_revenue.mail.mailer import Mailer
-from peer_revenue.mail.messages import Sender
-from peer_revenue.mail.smtp import SmtpServer, SmtpTransport
+from peer_revenue.features.mail.mailer import Mailer
+from peer_revenue.features.mail.messages import Sender
+from peer_revenue.features.mail.smtp import SmtpServer, SmtpTransport
 
 SENDER, SITE = "Peer Revenue <papers@example.org>", "https://papers.example.org"
 HANG = "hang"

@@ -7,8 +7,8 @@ from contextlib import ExitStack, contextmanager
 import boto3
 from moto import mock_aws
 
-from peer_revenue.backup import is_derived
 from peer_revenue.store.dynamo import DynamoStore
+from peer_revenue.upgrade.backup import is_derived
 from tests.support.aws import create_table
 
 ENDPOINT = os.environ.get("PEER_REVENUE_TEST_ENDPOINT")

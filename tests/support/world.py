@@ -11,10 +11,10 @@ from peer_revenue.arxiv.entry import Entry
 from peer_revenue.arxiv.schedule import announcement, next_listing_day
 from peer_revenue.cli.gateway import http_event, invoke
 from peer_revenue.cli.stream import run_indexer, run_pricer
+from peer_revenue.market.launch import launch_words
 from peer_revenue.papers.intake import record_listing
 from peer_revenue.runtime import Runtime, configure
 from peer_revenue.store.files import FolderFiles
-from peer_revenue.words.launch import launch_words
 
 MONDAY = date(2025, 9, 1)
 PASSWORD = "correct horse"
@@ -127,7 +127,7 @@ def few_words(patch, *tickers):
     words = tuple(
         word for word in launch_words() if word.ticker in (tickers or ("RSNG", "MEM", "PRMT", "LANG"))
     )
-    patch.setattr("peer_revenue.exchange.stocks.launch_words", lambda: words)
+    patch.setattr("peer_revenue.papers.stocks.launch_words", lambda: words)
 
 
 def save_listing(path, entries):

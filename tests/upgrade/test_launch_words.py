@@ -2,14 +2,14 @@ from decimal import Decimal
 
 import pytest
 
-from peer_revenue.exchange.audit import run_audit
-from peer_revenue.exchange.settlement import begin_settlement
-from peer_revenue.exchange.stocks import find_stock, read_stocks, recent_history
+from peer_revenue.features.trading.audit import run_audit
+from peer_revenue.features.trading.settlement import begin_settlement
+from peer_revenue.market.word import Word
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.intake import record_listing
+from peer_revenue.papers.stocks import find_stock, read_stocks, recent_history
 from peer_revenue.upgrade.launch_words import add_new_launch_words
 from peer_revenue.upgrade.runner import upgrade_store
-from peer_revenue.words.word import Word
 from tests.support.memory import MemoryStore
 from tests.support.world import World, entry, few_words, listing
 
@@ -67,7 +67,7 @@ def test_a_stores_own_word_keeps_its_ticker_and_its_forms(released_store, monkey
         Word(ticker="KELP", name="seaweed", forms=("seaweed", "kelp routing"), field="biology"),
         Word(ticker="ROUTE", name="kelp routing", forms=("Kelp-routing", "kelp routes"), field="biology"),
     ]
-    monkeypatch.setattr("peer_revenue.exchange.stocks.launch_words", lambda: new)
+    monkeypatch.setattr("peer_revenue.papers.stocks.launch_words", lambda: new)
     upgrade_store(released_store)
     words = {stock.ticker: stock.word for stock in read_stocks(released_store)}
     assert (words["KELP"], words["KELP2"].forms, "ROUTE" in words) == (own, ("seaweed",), False)

@@ -4,13 +4,13 @@ from itertools import count
 
 import pytest
 
-from peer_revenue.discovery.new_words import NewWord, why_added
-from peer_revenue.exchange.stocks import HistoryPoint, Stock, find_stock, recent_history
+from peer_revenue.features.discovery.new_words import NewWord, why_added
+from peer_revenue.market.bursts import Share
 from peer_revenue.market.quote import EXACT, HALF_LIFE, STORED_PLACES, Quote, decay
+from peer_revenue.market.word import Word
+from peer_revenue.papers.stocks import HistoryPoint, Stock, find_stock, recent_history
 from peer_revenue.store.retry import write_all
 from peer_revenue.upgrade.opening_steps import separate_opening_steps
-from peer_revenue.words.bursts import Share
-from peer_revenue.words.word import Word
 from tests.support.memory import MemoryStore
 from tests.support.stores import Killed, contents, dying
 

@@ -8,13 +8,13 @@ import boto3
 import pytest
 
 from peer_revenue.cli.stores import open_folder
-from peer_revenue.exchange.audit import run_audit
-from peer_revenue.exchange.stocks import read_stocks
+from peer_revenue.features.trading.audit import run_audit
 from peer_revenue.ingest.state import read_state
+from peer_revenue.market.launch import launch_words
 from peer_revenue.papers.calendar import read_calendar
+from peer_revenue.papers.stocks import read_stocks
 from peer_revenue.store.base import FORMAT
 from peer_revenue.store.dynamo import DynamoStore
-from peer_revenue.words.launch import launch_words
 from tests.support.aws import create_table
 from tests.support.server import call
 from tests.support.stores import contents
@@ -108,7 +108,7 @@ def check_whole(store, game):
 
 def test_a_folder_is_upgraded_when_it_is_opened(released_folder, game, monkeypatch):
     """With the whole launch list, where the others gain one word."""
-    monkeypatch.setattr("peer_revenue.exchange.stocks.launch_words", launch_words)
+    monkeypatch.setattr("peer_revenue.papers.stocks.launch_words", launch_words)
     assert f"from format 1 to {FORMAT}" in succeed("audit", "--data", released_folder)
     assert "format" not in succeed("audit", "--data", released_folder)
     check_whole(store := open_folder(released_folder), game)

@@ -6,11 +6,11 @@ from itertools import count
 import pytest
 
 from peer_revenue.accounts.account import find_account
-from peer_revenue.backup import export_lines
 from peer_revenue.errors import NotReady
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.store.base import FORMAT, Key, NewerFormat, Put
 from peer_revenue.upgrade import runner
+from peer_revenue.upgrade.backup import export_lines
 from peer_revenue.upgrade.runner import stored_format, upgrade_store
 from peer_revenue.upgrade.steps import Step
 from tests.support.memory import MemoryStore

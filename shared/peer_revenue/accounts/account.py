@@ -21,6 +21,7 @@ class ApiKey(Model):
 
 
 class Account(Record):
+    KEY = Key("account#{id}", "-")
     id: str
     handle: str
     state: Literal["active", "suspended", "closing", "deleted"] = "active"
@@ -34,10 +35,6 @@ class Account(Record):
     orders_placed: int = 0
     order_window: RateWindow | None = None
 
-    @property
-    def key(self) -> Key:
-        return account_key(self.id)
-
 
 class Handle(Record):
     handle: str
@@ -46,10 +43,6 @@ class Handle(Record):
     @property
     def key(self) -> Key:
         return handle_key(self.handle)
-
-
-def account_key(account_id: str) -> Key:
-    return Key(f"account#{account_id}", "-")
 
 
 def handle_key(handle: str) -> Key:
@@ -62,7 +55,7 @@ def personal_key(account_id: str, name: str) -> Key:
 
 
 def read_account(store: Store, account_id: str) -> Account:
-    account = Account.get(store, account_key(account_id))
+    account = Account.find(store, account_id)
     if not account or account.state == "deleted":
         raise Unauthenticated("invalid_token", "This account no longer exists.", state="deleted")
     return account

@@ -12,12 +12,9 @@ INVITATIONS = "invitations"
 
 
 class SignUpInvitation(Record):
+    KEY = Key(INVITATIONS, "{digest}")
     digest: str
     ends: datetime
-
-    @property
-    def key(self) -> Key:
-        return Key(INVITATIONS, self.digest)
 
 
 def create_invitation(store: Store, ends: datetime) -> str:

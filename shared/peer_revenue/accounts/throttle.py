@@ -49,12 +49,9 @@ ORDERS = Limit("orders", 120, 60)
 
 
 class Counter(Record):
+    KEY = Key("throttle#{name}", "-")
     name: str
     window: RateWindow | None = None
-
-    @property
-    def key(self) -> Key:
-        return Key(f"throttle#{self.name}", "-")
 
 
 def _read(store: Store, limit: Limit, address: str) -> Counter:

@@ -16,16 +16,13 @@ MAX_API_KEYS = 10
 
 
 class Token(Record):
+    KEY = Key("token#{digest}", "-")
     digest: str
     account_id: str
     # A sign-in has an epoch and an end. An API key has neither, and lasts while its account lists it.
     epoch: int | None = None
     ends: datetime | None = None
     api_key: str | None = None
-
-    @property
-    def key(self) -> Key:
-        return token_key(self.digest)
 
     def save(self) -> Put:
         return self.put(expires=int(self.ends.timestamp()) if self.ends else None)
@@ -54,10 +51,6 @@ def digest_of(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()
 
 
-def token_key(digest: str) -> Key:
-    return Key(f"token#{digest}", "-")
-
-
 def new_session(account: Account, now: datetime) -> tuple[str, Put]:
     secret = f"prs_{secrets.token_urlsafe(32)}"
     token = Token(
@@ -67,7 +60,7 @@ def new_session(account: Account, now: datetime) -> tuple[str, Put]:
 
 
 def authenticate(store: Store, secret: str, now: datetime) -> Caller:
-    if token := Token.get(store, token_key(digest_of(secret))):
+    if token := Token.find(store, digest_of(secret)):
         account = read_account(store, token.account_id)
         if token.admits(account, now):
             return Caller(account, token)
@@ -106,9 +99,9 @@ def revoke_api_key(store: Store, account_id: str, key_id: str) -> None:
     account = read_account(store, account_id)
     if not (api_key := account.api_keys.pop(key_id, None)):
         raise NotFound("unknown_key", "You have no API key with that id.")
-    store.write([account.put(), Delete(token_key(api_key.digest))])
+    store.write([account.put(), Delete(Token.key_of(api_key.digest))])
 
 
 def drop_api_keys(account: Account) -> list[Delete]:
     dropped, account.api_keys = account.api_keys, {}
-    return [Delete(token_key(api_key.digest)) for api_key in dropped.values()]
+    return [Delete(Token.key_of(api_key.digest)) for api_key in dropped.values()]

@@ -15,17 +15,17 @@ from peer_revenue.arxiv.entry import Entry
 from peer_revenue.arxiv.schedule import newest_announced, previous_listing_day
 from peer_revenue.cli.stream import run_pricer
 from peer_revenue.clock import system_clock
-from peer_revenue.exchange.membership import sign_up
-from peer_revenue.exchange.stocks import read_stocks
-from peer_revenue.exchange.trading import Broker
-from peer_revenue.labs.demo import fill_demo_lab
+from peer_revenue.features.labs.demo import fill_demo_lab
+from peer_revenue.features.trading.membership import sign_up
+from peer_revenue.features.trading.trading import Broker
+from peer_revenue.market.launch import launch_words
 from peer_revenue.market.portfolio import Side
 from peer_revenue.market.trade import Terms
+from peer_revenue.market.word import Word
 from peer_revenue.papers.calendar import expect_days
 from peer_revenue.papers.intake import record_listing
+from peer_revenue.papers.stocks import read_stocks
 from peer_revenue.store.base import Store
-from peer_revenue.words.launch import launch_words
-from peer_revenue.words.word import Word
 
 LISTINGS = 45
 PAPERS_A_LISTING = 60

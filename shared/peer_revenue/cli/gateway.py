@@ -2,11 +2,10 @@
 
 import threading
 from base64 import b64encode
-from importlib import import_module
 from urllib.parse import parse_qs
 
 from peer_revenue.cli.invoke import LocalContext
-from peer_revenue.web.responses import Event
+from peer_revenue.web.request import Event, clean_path
 from peer_revenue.web.routing import function_for
 
 # As on Lambda, one request at a time: the resolver keeps the current event in a class attribute.
@@ -39,8 +38,9 @@ def http_event(
 
 
 def invoke(event: Event) -> Event:
-    name = function_for(event["rawPath"])
+    # Imported on first use, so that commands which serve nothing start sooner.
+    from peer_revenue.web.handler import respond
+
+    name = function_for(clean_path(event))
     with _one_at_a_time:
-        # Imported on first use, so that commands which serve nothing start sooner.
-        response: Event = import_module(f"peer_revenue.web.{name}").handler(event, LocalContext(name))
-    return response
+        return respond(name, event, LocalContext(name))

@@ -16,7 +16,7 @@ from peer_revenue.cli.index_alongside import indexing_alongside
 from peer_revenue.cli.memory_cap import fit_memory_cap
 from peer_revenue.cli.stores import with_store
 from peer_revenue.cli.stream import run_indexer, run_pricer
-from peer_revenue.ranking.stored_terms import store_recent_terms
+from peer_revenue.features.for_you.stored_terms import store_recent_terms
 from peer_revenue.store.base import Store
 
 

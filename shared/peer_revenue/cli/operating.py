@@ -7,12 +7,12 @@ import click
 from peer_revenue.arxiv.schedule import parse_day
 from peer_revenue.cli.stores import with_store
 from peer_revenue.cli.stream import run_pricer
-from peer_revenue.exchange.audit import run_audit
-from peer_revenue.exchange.membership import set_suspended
-from peer_revenue.exchange.vocabulary import read_vocabulary
+from peer_revenue.features.trading.audit import run_audit
+from peer_revenue.features.trading.membership import set_suspended
 from peer_revenue.market.money import credits
 from peer_revenue.papers.calendar import Seal, read_calendar, seal_without_listing
 from peer_revenue.papers.publishing import publish_day
+from peer_revenue.papers.vocabulary import read_vocabulary
 from peer_revenue.store.base import STREAMED_PARTITION, Store
 from peer_revenue.store.record import each_item
 from peer_revenue.store.sqlite import SqliteStore

@@ -4,11 +4,11 @@ from datetime import timedelta
 
 import click
 
-from peer_revenue.accounts.account import ROSTER, Account, account_key
+from peer_revenue.accounts.account import ROSTER, Account
 from peer_revenue.accounts.credentials import issue_recovery_code
 from peer_revenue.accounts.invitations import create_invitation, revoke_invitations
 from peer_revenue.cli.stores import with_store
-from peer_revenue.exchange.ledger import LedgerEntry, entry_key
+from peer_revenue.features.trading.ledger import LedgerEntry
 from peer_revenue.runtime import current
 from peer_revenue.store.base import Store
 from peer_revenue.store.record import each_item
@@ -26,10 +26,10 @@ def list_players(store: Store) -> None:
     """Every account, by handle, with the day that it joined."""
     rows = []
     for ids in batched((item.key.sk for item in each_item(store, ROSTER)), 100):
-        grants = LedgerEntry.get_many(store, (entry_key(account_id, 1) for account_id in ids))
-        for account in Account.get_many(store, map(account_key, ids)).values():
+        grants = LedgerEntry.get_many(store, (LedgerEntry.key_of(account_id, 1) for account_id in ids))
+        for account in Account.get_many(store, map(Account.key_of, ids)).values():
             if account.state != "deleted":
-                joined = grants[entry_key(account.id, 1)].at
+                joined = grants[LedgerEntry.key_of(account.id, 1)].at
                 rows.append(
                     f"{account.handle:32}  {joined:%Y-%m-%d}  {account.orders_placed:6}  {account.state}"
                 )

@@ -24,8 +24,8 @@ from peer_revenue.cli.server.http_server import serve_http
 from peer_revenue.cli.server.proxy import Network, TrustedProxies, parse_networks, parse_public_url
 from peer_revenue.cli.stores import data_option, open_folder
 from peer_revenue.cli.stream import run_indexer, run_pricer
+from peer_revenue.features.status.health import watch_progress
 from peer_revenue.papers.calendar import check_source, read_calendar
-from peer_revenue.pipeline.health import watch_progress
 from peer_revenue.runtime import Runtime, configure, current
 from peer_revenue.store.base import Store
 from peer_revenue.store.sqlite import SqliteStore

@@ -7,8 +7,8 @@ from typing import Any
 from filelock import FileLock
 
 from peer_revenue.cli.invoke import LocalContext
+from peer_revenue.features.for_you.stored_terms import store_recent_terms
 from peer_revenue.pipeline import handler as pricer
-from peer_revenue.ranking.stored_terms import store_recent_terms
 from peer_revenue.runtime import current
 from peer_revenue.search.indexing import update_index
 from peer_revenue.store.base import Key, Store

@@ -38,12 +38,10 @@ class Gap(NamedTuple):
 class Gaps(Record):
     """What a day's entries lack, by id. Every paper here is also given its version."""
 
+    KEY = Key("gaps", "{day}")
+
     day: date
     papers: dict[str, Gap] = {}
-
-    @property
-    def key(self) -> Key:
-        return Key("gaps", self.day.isoformat())
 
 
 def _read_gaps(store: Store, day: date) -> Gaps:

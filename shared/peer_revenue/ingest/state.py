@@ -62,6 +62,7 @@ class FirstRun(Model):
 
 
 class IngestState(Record):
+    KEY = INGEST_STATE
     # The lease.
     worker: str | None = None
     held_until: datetime | None = None
@@ -80,10 +81,6 @@ class IngestState(Record):
     backlog: int = 0
     seconds_a_listing: float = 0
     harvest: Harvest | None = None
-
-    @property
-    def key(self) -> Key:
-        return INGEST_STATE
 
     def is_held(self, now: datetime) -> bool:
         return self.held_until is not None and now < self.held_until

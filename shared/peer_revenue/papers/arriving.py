@@ -11,22 +11,15 @@ PARTITION = "arriving"
 
 
 class Arriving(Record):
+    KEY = Key(PARTITION, "{day}")
     day: date
     ids: list[str]
-
-    @property
-    def key(self) -> Key:
-        return arriving_key(self.day)
-
-
-def arriving_key(day: date) -> Key:
-    return Key(PARTITION, day.isoformat())
 
 
 @retried
 def note_arriving(store: Store, day: date, ids: Collection[str]) -> None:
     """Call it before the papers are written. Sealing the day deletes the note."""
-    known = Arriving.get(store, arriving_key(day))
+    known = Arriving.find(store, day)
     store.write([Arriving(revision=known.revision if known else 0, day=day, ids=sorted(ids)).put()])
 
 

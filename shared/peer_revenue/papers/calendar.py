@@ -24,6 +24,7 @@ class Skip(Model):
 
 
 class Calendar(Record):
+    KEY = CALENDAR
     # Whose papers the index counts. Mixing two populations would move every index at once.
     population: Origin | None = None
     latest: date | None = None
@@ -44,10 +45,6 @@ class Calendar(Record):
     restoring: bool = False
     # The format that the whole store has been upgraded to.
     format: int = FORMAT
-
-    @property
-    def key(self) -> Key:
-        return CALENDAR
 
     @classmethod
     def of(cls, item: Item) -> Self:
@@ -114,18 +111,12 @@ class Seal(Record):
     It does not say that the day is complete: `Calendar.awaited` does.
     """
 
+    KEY = Key(STREAMED_PARTITION, "{day}")
+
     day: date
     outcome: Outcome
     entries: int = 0
     reason: str | None = None
-
-    @property
-    def key(self) -> Key:
-        return seal_key(self.day)
-
-
-def seal_key(day: date) -> Key:
-    return Key(STREAMED_PARTITION, day.isoformat())
 
 
 def read_calendar(store: Store) -> Calendar:
@@ -172,7 +163,7 @@ def seal_without_listing(
     calendar.awaited[day] = outcome
     if outcome == "skipped" and in_status:
         calendar.note_skipped(day, reason)
-    seal = Seal.get(store, seal_key(day)) or Seal(day=day, outcome=outcome)
+    seal = Seal.find(store, day) or Seal(day=day, outcome=outcome)
     seal.reason = reason
     store.write([calendar.put(), seal.put()])
     return True

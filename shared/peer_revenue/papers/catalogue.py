@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from peer_revenue.arxiv.metadata import Metadata
-from peer_revenue.papers.calendar import Seal, read_calendar, seal_key
+from peer_revenue.papers.calendar import Seal, read_calendar
 from peer_revenue.papers.catalogue_ids import note_catalogue_ids
 from peer_revenue.papers.changes import write_papers
 from peer_revenue.papers.intake import PAPERS_A_WRITE
@@ -62,7 +62,7 @@ def _store_batch(store: Store, records: list[Metadata], stored: Stored, bulk: bo
 @retried
 def _typeset_again(store: Store, day: date) -> None:
     """Leaves it to the pricer, which knows the words. Writing the seal wakes it."""
-    calendar, seal = read_calendar(store), Seal.get(store, seal_key(day))
+    calendar, seal = read_calendar(store), Seal.find(store, day)
     if seal:
         calendar.unpublished = sorted({day, *calendar.unpublished})
         store.write([calendar.put(), seal.put()])

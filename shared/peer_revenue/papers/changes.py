@@ -12,13 +12,10 @@ LISTED, BULK = "changed#listed", "changed#bulk"
 
 
 class ChangeNote(Record):
+    KEY = Key("{partition}", "{name}")
     partition: str
     name: str
     ids: list[str]
-
-    @property
-    def key(self) -> Key:
-        return Key(self.partition, self.name)
 
 
 def write_papers(store: Store, papers: Iterable[Paper], *, bulk: bool = False) -> None:

@@ -14,7 +14,7 @@ from peer_revenue.arxiv.schedule import ONE_DAY
 from peer_revenue.arxiv.taxonomy import canonical_category, is_known
 from peer_revenue.errors import Invalid, NotFound
 from peer_revenue.papers.lists import DayList, category_list, list_key, list_partition
-from peer_revenue.papers.paper import Paper, paper_key, read_papers
+from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.store.base import Store
 
 # Enough for a page of most lists, without reading weeks of a busy one.
@@ -76,7 +76,7 @@ def find_category(store: Store, text: str) -> str:
 
 def find_paper(store: Store, text: str) -> Paper:
     paper_id = parse_id(text)
-    if paper_id and (paper := Paper.get(store, paper_key(paper_id))):
+    if paper_id and (paper := Paper.find(store, paper_id)):
         return paper
     cause = f"No paper kept here has the id {paper_id}." if paper_id else "An arXiv id looks like 2507.06261."
     raise NotFound("unknown_paper", cause, field="id")

@@ -6,8 +6,8 @@ from datetime import date
 
 from peer_revenue.arxiv.entry import Entry
 from peer_revenue.errors import TooLarge
-from peer_revenue.papers.arriving import arriving_key, note_arriving
-from peer_revenue.papers.calendar import Calendar, Origin, Seal, expect_days, read_calendar, seal_key
+from peer_revenue.papers.arriving import Arriving, note_arriving
+from peer_revenue.papers.calendar import Calendar, Origin, Seal, expect_days, read_calendar
 from peer_revenue.papers.changes import write_papers
 from peer_revenue.papers.lists import ListEdits
 from peer_revenue.papers.paper import Paper, read_papers
@@ -29,12 +29,10 @@ IsMisdated = Callable[[str, date], bool]
 class Manifest(Record):
     """Every paper that a day's listing named."""
 
+    KEY = Key("manifest", "{day}")
+
     day: date
     ids: list[str] = []
-
-    @property
-    def key(self) -> Key:
-        return Key("manifest", self.day.isoformat())
 
 
 def read_manifest(store: Store, day: date) -> Manifest:
@@ -147,7 +145,7 @@ def _seal(store: Store, day: date, ids: set[str], source: Origin, *, complete: b
     if not (republish or completes or ids - set(manifest.ids)):
         return
     manifest.ids = sorted(ids.union(manifest.ids))
-    seal = Seal.get(store, seal_key(day)) or Seal(day=day, outcome="listed")
+    seal = Seal.find(store, day) or Seal(day=day, outcome="listed")
     seal.outcome, seal.entries = "listed", len(manifest.ids)
     if completes:
         calendar.awaited[day], seal.reason = "listed", None
@@ -155,4 +153,4 @@ def _seal(store: Store, day: date, ids: set[str], source: Origin, *, complete: b
     calendar.unpublished = sorted({day, *calendar.unpublished})
     store.write([manifest.put(), seal.put(), calendar.put()])
     # Apart, since it is as large as the manifest, and the two together could overrun a partition.
-    store.write([Delete(arriving_key(day))])
+    store.write([Delete(Arriving.key_of(day))])

@@ -29,6 +29,7 @@ class DatedText(Model):
 
 
 class Paper(Record, Details):
+    KEY = Key("paper#{id}", "-")
     id: str
     # The first listing that carried it, and as what. None if only the catalogue has. To date it, use `appeared`.
     announced: date | None = None
@@ -66,10 +67,6 @@ class Paper(Record, Details):
     former_categories: list[str] = Field(default_factory=list)
     former_days: list[date] = Field(default_factory=list)
     rendering: Rendering | None = None
-
-    @property
-    def key(self) -> Key:
-        return paper_key(self.id)
 
     def put(self, expires: int | None = None) -> Put:
         """Leaves out defaults, which would be a fifth of the catalogue, and extras that there is no room for."""
@@ -146,13 +143,9 @@ class Paper(Record, Details):
         )
 
 
-def paper_key(paper_id: str) -> Key:
-    return Key(f"paper#{paper_id}", "-")
-
-
 def read_papers(store: Store, ids: Iterable[str]) -> dict[str, Paper]:
     # In batches, so that large papers are not all in memory twice.
-    batches = (Paper.get_many(store, map(paper_key, batch)) for batch in batched(ids, 100))
+    batches = (Paper.get_many(store, map(Paper.key_of, batch)) for batch in batched(ids, 100))
     return {paper.id: paper for batch in batches for paper in batch.values()}
 
 
@@ -161,7 +154,7 @@ def papers_in_groups(store: Store, ids: Iterable[str], most_bytes: int) -> Itera
     group: list[Paper] = []
     size = 0
     for batch in batched(ids, 100):
-        for item in store.get_many(map(paper_key, batch)).values():
+        for item in store.get_many(map(Paper.key_of, batch)).values():
             group.append(Paper.of(item))
             if (size := size + len(item.body)) >= most_bytes:
                 yield group

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
-from peer_revenue.papers.paper import paper_key
+from peer_revenue.papers.paper import Paper
 from peer_revenue.store.base import Delete, Key, Put, Store
 from peer_revenue.store.retry import write_all
 
@@ -18,10 +18,10 @@ def request_states(store: Store, ids: Sequence[str]) -> dict[str, RequestState]:
     """`unknown` if arXiv had no such paper, and `absent` if nobody has asked."""
     # The paper last: it is stored before its request is deleted, so a fetched one is never absent.
     notes = store.get_many([Key(partition, id_) for id_ in ids for partition in (WAITING, UNKNOWN)])
-    papers = store.get_many([paper_key(id_) for id_ in ids])
+    papers = store.get_many([Paper.key_of(id_) for id_ in ids])
 
     def state(paper_id: str) -> RequestState:
-        if paper_key(paper_id) in papers:
+        if Paper.key_of(paper_id) in papers:
             return "held"
         if Key(WAITING, paper_id) in notes:
             return "waiting"

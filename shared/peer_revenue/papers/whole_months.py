@@ -24,12 +24,9 @@ OLD_ARCHIVES = {
 
 
 class WholeMonths(Record):
+    KEY = WHOLE_MONTHS
     # Their first days.
     months: list[date] = []
-
-    @property
-    def key(self) -> Key:
-        return WHOLE_MONTHS
 
 
 def whole_months(store: Store) -> set[date]:

@@ -2,20 +2,20 @@
 
 from datetime import date
 
-from peer_revenue.discovery.adding import fill_in
-from peer_revenue.discovery.listing_terms import record_terms
-from peer_revenue.discovery.nightly import add_next_word
-from peer_revenue.discovery.recent_papers import RecentPapers
 from peer_revenue.errors import NotReady
+from peer_revenue.features.discovery.adding import fill_in
+from peer_revenue.features.discovery.listing_terms import record_terms
+from peer_revenue.features.discovery.nightly import add_next_word
+from peer_revenue.features.discovery.recent_papers import RecentPapers
+from peer_revenue.features.trends.census import Census
+from peer_revenue.features.trends.phrases import summarise_phrases
+from peer_revenue.features.trends.summary import summarise_words
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.search.indexing import index_listings
 from peer_revenue.store.base import Key, Store
 from peer_revenue.store.files import Files
 from peer_revenue.store.record import Record
 from peer_revenue.store.retry import retried
-from peer_revenue.trends.census import Census
-from peer_revenue.trends.phrases import summarise_phrases
-from peer_revenue.trends.summary import summarise_words
 
 PROGRESS = Key("discovery", "progress")
 # A try is counted before it starts, so even work that kills the process is given up, and settlement goes on.
@@ -23,14 +23,11 @@ MAX_TRIES = 3
 
 
 class NightlyProgress(Record):
+    KEY = PROGRESS
     day: date = date.min
     tries: int = 0
     searched: bool = False
     summarised: bool = False
-
-    @property
-    def key(self) -> Key:
-        return PROGRESS
 
 
 @retried

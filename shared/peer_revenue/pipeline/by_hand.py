@@ -2,21 +2,21 @@
 
 from itertools import islice
 
-from peer_revenue.discovery.adding import add_with_history, fill_in, papers_using
-from peer_revenue.discovery.recent_papers import RecentPapers
-from peer_revenue.discovery.rules.duplicates import ExistingWords
-from peer_revenue.discovery.rules.naming import field_of
 from peer_revenue.errors import Rejected
-from peer_revenue.exchange.stocks import Stock, find_stock, read_stocks
-from peer_revenue.exchange.vocabulary import add_launch_words, add_stock
+from peer_revenue.features.discovery.adding import add_with_history, fill_in, papers_using
+from peer_revenue.features.discovery.recent_papers import RecentPapers
+from peer_revenue.features.discovery.rules.duplicates import ExistingWords
+from peer_revenue.features.discovery.rules.naming import field_of
 from peer_revenue.market.quote import Quote
+from peer_revenue.market.word import Word
 from peer_revenue.papers.calendar import read_calendar
+from peer_revenue.papers.stocks import Stock, find_stock, read_stocks
+from peer_revenue.papers.vocabulary import add_launch_words, add_stock
 from peer_revenue.pipeline.after_settlement import summarise
 from peer_revenue.search.indexing import update_index
 from peer_revenue.store.base import Conflict, Store
 from peer_revenue.store.files import Files
 from peer_revenue.store.retry import retried
-from peer_revenue.words.word import Word
 
 PAPERS_TO_TELL_A_FIELD = 200
 

@@ -8,7 +8,7 @@ from aws_lambda_powertools.metrics import MetricUnit
 from aws_lambda_powertools.utilities.data_classes import DynamoDBStreamEvent
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from peer_revenue.exchange.trading import Broker
+from peer_revenue.features.trading.trading import Broker
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.pipeline.after_settlement import MAX_TRIES, PROGRESS, NightlyProgress
 from peer_revenue.pipeline.steps import catch_up

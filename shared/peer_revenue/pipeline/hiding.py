@@ -1,21 +1,21 @@
 """The operator hides a word, or shows it again. The same command completes one that was cut short."""
 
-from peer_revenue.discovery.adding import listed_papers_using
-from peer_revenue.discovery.new_words import why_added
-from peer_revenue.discovery.proposals import read_waiting
-from peer_revenue.discovery.recent_papers import RecentPapers
-from peer_revenue.exchange.stocks import find_stock, parse_ticker
-from peer_revenue.exchange.vocabulary import add_launch_words, read_vocabulary
+from peer_revenue.features.discovery.adding import listed_papers_using
+from peer_revenue.features.discovery.new_words import why_added
+from peer_revenue.features.discovery.proposals import read_waiting
+from peer_revenue.features.discovery.recent_papers import RecentPapers
+from peer_revenue.market.word import Word
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.lists import DayList, list_partition, word_list
 from peer_revenue.papers.publishing import publish_papers
+from peer_revenue.papers.stocks import find_stock, parse_ticker
+from peer_revenue.papers.vocabulary import add_launch_words, read_vocabulary
 from peer_revenue.pipeline.after_settlement import summarise
 from peer_revenue.search.indexing import update_index
 from peer_revenue.store.base import Store
 from peer_revenue.store.files import Files
 from peer_revenue.store.record import each_item
 from peer_revenue.store.retry import retried
-from peer_revenue.words.word import Word
 
 
 def set_hidden(store: Store, files: Files | None, text: str, *, hidden: bool) -> Word:

@@ -9,13 +9,13 @@ import logging
 from collections.abc import Callable
 from datetime import date
 
-from peer_revenue.exchange.reopening import reopen_market
-from peer_revenue.exchange.settlement import begin_settlement, continue_settlement
-from peer_revenue.exchange.trading import Broker
-from peer_revenue.exchange.vocabulary import add_launch_words, read_vocabulary
-from peer_revenue.labs.nightly import update_labs
-from peer_revenue.papers.calendar import read_calendar, seal_key
+from peer_revenue.features.labs.nightly import update_labs
+from peer_revenue.features.trading.reopening import reopen_market
+from peer_revenue.features.trading.settlement import begin_settlement, continue_settlement
+from peer_revenue.features.trading.trading import Broker
+from peer_revenue.papers.calendar import Seal, read_calendar
 from peer_revenue.papers.publishing import publish_day
+from peer_revenue.papers.vocabulary import add_launch_words, read_vocabulary
 from peer_revenue.pipeline.after_settlement import after_settlement
 from peer_revenue.search.indexing import index_listings
 from peer_revenue.store.base import Check, Conflict, Store
@@ -65,7 +65,7 @@ def _step(broker: Broker, files: Files | None) -> bool:
 
 
 def _count_and_settle(store: Store, day: date) -> None:
-    vocabulary, seal = read_vocabulary(store), store.get(seal_key(day))
+    vocabulary, seal = read_vocabulary(store), store.get(Seal.key_of(day))
     counted = publish_day(store, day, vocabulary)
     calendar = read_calendar(store)
     if not calendar.is_ahead(day):
@@ -73,18 +73,18 @@ def _count_and_settle(store: Store, day: date) -> None:
     if calendar.vocabulary != vocabulary.number or min(calendar.awaited) != day:
         raise Conflict(calendar.key)
     # A seal written meanwhile brought papers that this pass may have missed.
-    if store.get(seal_key(day)) == seal:
+    if store.get(Seal.key_of(day)) == seal:
         calendar.unpublished = [other for other in calendar.unpublished if other != day]
     begin_settlement(store, calendar, day, counted.total, counted.using)
 
 
 def _publish(store: Store, day: date) -> None:
-    seal = store.get(seal_key(day))
+    seal = store.get(Seal.key_of(day))
     publish_day(store, day, read_vocabulary(store))
     calendar = read_calendar(store)
     calendar.unpublished = [other for other in calendar.unpublished if other != day]
     # A seal written meanwhile brought papers that this pass may have missed.
-    store.write([calendar.put(), Check(seal_key(day), seal.revision if seal else 0)])
+    store.write([calendar.put(), Check(Seal.key_of(day), seal.revision if seal else 0)])
 
 
 def _index(store: Store, files: Files | None) -> None:

@@ -8,13 +8,10 @@ from peer_revenue.store.retry import retried
 
 
 class BucketRecord(Record):
+    KEY = Key(STATE.pk, "bucket#{table}")
     # A copy of the table has another name, and so never writes to the original's bucket.
     table: str
     bucket: str = ""
-
-    @property
-    def key(self) -> Key:
-        return Key(STATE.pk, f"bucket#{self.table}")
 
 
 def _read(store: Store, table: str) -> BucketRecord:

@@ -11,7 +11,7 @@ from itertools import accumulate
 from peer_revenue.search.hyphens import Tokens, writings
 from peer_revenue.search.query import Phrase, Query, wanted_terms
 from peer_revenue.search.text import analyse_chunk
-from peer_revenue.words.terms import FUNCTION_WORDS
+from peer_revenue.text.terms import FUNCTION_WORDS
 
 Span = tuple[int, int]
 OPEN, CLOSE = '<mark class="match">', "</mark>"

@@ -45,6 +45,7 @@ class Segment(Model):
 
 
 class IndexState(Record):
+    KEY = STATE
     version: int
     segments: list[Segment] = []
     # Whether it has every paper, those aside that `papers.changes` has notes of.
@@ -55,10 +56,6 @@ class IndexState(Record):
     # Files that the set before this one had. A reader may yet be fetching them.
     retired: list[str] = []
     changed_at: int = 0
-
-    @property
-    def key(self) -> Key:
-        return STATE
 
     @classmethod
     def of(cls, item: Item) -> Self:

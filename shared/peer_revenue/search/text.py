@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from peer_revenue import typeset
 from peer_revenue.search.plurals import singular
-from peer_revenue.words.terms import FUNCTION_WORDS
+from peer_revenue.text.terms import FUNCTION_WORDS
 
 # The most words that are also found written as one: "state-of-the-art".
 LONGEST_COMPOUND = 4

@@ -1,8 +1,9 @@
 """Typed items. A record remembers the revision at which it was read, and is written only over that one."""
 
-from abc import abstractmethod
 from collections.abc import Iterable, Iterator
-from typing import Self, TypeVar
+from functools import cache
+from string import Formatter
+from typing import ClassVar, Self, TypeVar
 
 from pydantic import Field, ValidationError
 
@@ -22,12 +23,30 @@ def decode(kind: type[M], item: Item) -> M:
         raise Unavailable(f"The stored item {'/'.join(item.key)} is damaged.") from error
 
 
+@cache
+def _names_in(template: Key) -> list[str]:
+    return [name for part in template for _, name, _, _ in Formatter().parse(part) if name]
+
+
 class Record(Model):
+    # Where it is stored. A name in braces stands for that attribute.
+    KEY: ClassVar[Key]
+
     revision: int = Field(default=0, exclude=True)
 
     @property
-    @abstractmethod
-    def key(self) -> Key: ...
+    def key(self) -> Key:
+        return self.key_of(*(getattr(self, name) for name in _names_in(self.KEY)))
+
+    @classmethod
+    def key_of(cls, *values: object) -> Key:
+        """From the values of the names in `KEY`, in their order."""
+        named = dict(zip(_names_in(cls.KEY), values, strict=True))
+        return Key(cls.KEY.pk.format_map(named), cls.KEY.sk.format_map(named))
+
+    @classmethod
+    def find(cls, store: Store, *values: object) -> Self | None:
+        return cls.get(store, cls.key_of(*values))
 
     @classmethod
     def of(cls, item: Item) -> Self:

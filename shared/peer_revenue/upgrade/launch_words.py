@@ -9,9 +9,14 @@ from datetime import date
 from itertools import chain
 
 from peer_revenue import typeset
-from peer_revenue.discovery.rules.duplicates import ExistingWords
-from peer_revenue.exchange.settlement import Settlement, settlement_key
-from peer_revenue.exchange.stocks import (
+from peer_revenue.features.discovery.rules.duplicates import ExistingWords
+from peer_revenue.features.trading.settlement import Settlement
+from peer_revenue.market.matcher import Matcher
+from peer_revenue.papers.calendar import Calendar, read_calendar
+from peer_revenue.papers.intake import read_manifest
+from peer_revenue.papers.paper import read_papers
+from peer_revenue.papers.publishing import Vocabulary, publish_papers
+from peer_revenue.papers.stocks import (
     HistoryPoint,
     Stock,
     change_stocks,
@@ -19,15 +24,10 @@ from peer_revenue.exchange.stocks import (
     launch_stocks,
     read_stocks,
 )
-from peer_revenue.exchange.vocabulary import read_vocabulary
-from peer_revenue.papers.calendar import Calendar, read_calendar
-from peer_revenue.papers.intake import read_manifest
-from peer_revenue.papers.paper import read_papers
-from peer_revenue.papers.publishing import Vocabulary, publish_papers
+from peer_revenue.papers.vocabulary import read_vocabulary
 from peer_revenue.store.base import Put, Store
 from peer_revenue.store.record import each_item
 from peer_revenue.store.retry import batched, write_all
-from peer_revenue.words.matcher import Matcher
 
 
 def add_new_launch_words(store: Store, place: str | None) -> Iterator[str]:
@@ -75,7 +75,7 @@ def _listing_sizes(store: Store, calendar: Calendar, oldest: Stock) -> dict[date
     """With a night that the release before left unfinished, since that was counted without the new words."""
     points = map(HistoryPoint.of, each_item(store, history_partition(oldest.ticker)))
     totals = {point.day: point.total for point in points}
-    if night := Settlement.get(store, settlement_key(calendar.settling)):
+    if night := Settlement.find(store, calendar.settling):
         totals[night.day] = night.total
     return totals
 

@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-from peer_revenue.discovery.new_words import why_added
-from peer_revenue.exchange.stocks import (
+from peer_revenue.features.discovery.new_words import why_added
+from peer_revenue.market.money import four_places
+from peer_revenue.market.quote import HALF_LIFE, Quote
+from peer_revenue.papers.stocks import (
     RECENT_LISTINGS,
     HistoryPoint,
     PapersOnly,
@@ -18,8 +20,6 @@ from peer_revenue.exchange.stocks import (
     read_stocks,
     with_opening,
 )
-from peer_revenue.market.money import four_places
-from peer_revenue.market.quote import HALF_LIFE, Quote
 from peer_revenue.store.base import Store
 from peer_revenue.store.record import each_item
 from peer_revenue.store.retry import write_all

@@ -12,13 +12,10 @@ UPGRADE = Key("meta", "upgrade")
 
 
 class UpgradeProgress(Record):
+    KEY = UPGRADE
     finished: list[str] = []
     # Within the first step that is not finished.
     place: str | None = None
-
-    @property
-    def key(self) -> Key:
-        return UPGRADE
 
 
 def stored_format(store: Store) -> int:

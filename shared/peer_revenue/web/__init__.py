@@ -1,1 +1,1 @@
-"""The three HTTP handlers: `feed` and `orders` serve `api/`, and `site` serves `pages/` and `static/`."""
+"""What every feature uses: routing, errors, sign-in, the frame of a page, and shared scripts."""

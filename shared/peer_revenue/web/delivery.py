@@ -5,6 +5,8 @@ from base64 import b64encode
 from hashlib import sha256
 from typing import Any
 
+# Only the CDN keeps a copy, so a reload after a trade is at most this stale and a local one never is.
+CACHE_BRIEFLY = {"Cache-Control": "public, max-age=0, s-maxage=60"}
 # Below this, gzip saves no packet.
 SMALLEST_COMPRESSED = 1000
 

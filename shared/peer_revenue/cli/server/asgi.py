@@ -11,9 +11,8 @@ from peer_revenue.cli.gateway import http_event
 from peer_revenue.cli.server.fair_queue import Lane, lane_of
 from peer_revenue.cli.server.proxy import TrustedProxies
 from peer_revenue.errors import Refusal, TooLarge
-from peer_revenue.web.api.common import problem_response
-from peer_revenue.web.client import subscriber
-from peer_revenue.web.responses import Event
+from peer_revenue.web.request import Event, subscriber
+from peer_revenue.web.resolver import problem_response
 
 # The handlers refuse far smaller bodies, in their own words.
 MAX_REQUEST_BYTES = 1_000_000

@@ -8,7 +8,7 @@ from typing import cast
 
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from peer_revenue.web.client import subscriber
+from peer_revenue.web.request import subscriber
 
 MOST_CONNECTIONS = 1000
 # How many are accepted at a go, before any is counted.

@@ -4,7 +4,7 @@ from collections import Counter, deque
 from typing import Generic, NamedTuple, TypeVar
 
 from peer_revenue.errors import TooMany
-from peer_revenue.web.routing import API
+from peer_revenue.web.declaration import API
 
 WORKERS = 4
 WORKERS_A_CLIENT = 2

@@ -15,7 +15,7 @@ from peer_revenue.cli.gateway import invoke
 from peer_revenue.errors import NotReady
 from peer_revenue.runtime import logger
 from peer_revenue.web.delivery import compressed
-from peer_revenue.web.responses import Event
+from peer_revenue.web.request import Event
 
 # As on AWS.
 SECONDS_A_REQUEST = 25

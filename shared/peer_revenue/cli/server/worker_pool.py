@@ -7,7 +7,7 @@ from typing import Any
 from peer_revenue.cli.server.fair_queue import WORKERS, FairQueue, Lane
 from peer_revenue.cli.server.worker import WorkerProcess
 from peer_revenue.errors import NotReady
-from peer_revenue.web.responses import Event
+from peer_revenue.web.request import Event
 
 
 class WorkerPool:

@@ -1,1 +1,0 @@
-"""Finds new words, and adds them to the market. See docs/words.md."""

@@ -1,0 +1,1 @@
+"""A folder for each feature. Its `__init__.py` declares it: see `web/declaration.py`."""

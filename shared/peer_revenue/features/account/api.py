@@ -1,0 +1,195 @@
+"""Signing up, in and out, passwords, API keys, and leaving."""
+
+import re
+import unicodedata
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, StringConstraints
+
+from peer_revenue.accounts import credentials, tokens
+from peer_revenue.accounts.admission import is_common_password, is_reserved
+from peer_revenue.accounts.credentials import NewSession
+from peer_revenue.features.account.invitations import require_invitation
+from peer_revenue.features.account.own_data import erase_account
+from peer_revenue.features.trading import membership
+from peer_revenue.features.trading.trading import Broker
+from peer_revenue.model import Model
+from peer_revenue.runtime import current
+from peer_revenue.web.api import Body, Reply
+from peer_revenue.web.auth import caller, require_own_origin, session_cookie
+from peer_revenue.web.request import client_address
+
+
+def _handle(text: str) -> str:
+    # ASCII only, so that no handle can pass for another.
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{1,31}", text):
+        raise ValueError(
+            "For a handle, use 2 to 32 of A-Z, a-z, 0-9, “_”, “.” and “-”, starting with a letter or digit."
+        )
+    if is_reserved(text):
+        raise ValueError(f"The handle {text} could pass for one of the site's own. Choose another.")
+    return text
+
+
+def _uncommon(password: str) -> str:
+    if is_common_password(password):
+        raise ValueError(
+            "That password is among the first that anyone would guess. Try a few unrelated words."
+        )
+    return password
+
+
+Typed = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
+# Secrets stay out of a body's repr, which the resolver logs at debug level.
+Password = Annotated[str, Field(min_length=1, max_length=256, repr=False)]
+NewPassword = Annotated[str, Field(min_length=8, max_length=256, repr=False), AfterValidator(_uncommon)]
+
+
+class SignIn(Body):
+    handle: Typed
+    password: Password
+    # For the site's own pages: the token goes into a cookie, and not into the reply.
+    cookie: bool = False
+
+
+class SignUp(SignIn):
+    handle: Annotated[Typed, AfterValidator(_handle)]
+    password: NewPassword
+    # Needed only where sign-up is by invitation.
+    invite: Annotated[str, Field(max_length=500, repr=False)] = ""
+
+
+class Recovery(SignIn):
+    recovery_code: Password
+    password: NewPassword
+
+
+class Confirmation(Body):
+    password: Password
+
+
+class PasswordChange(Confirmation):
+    new_password: NewPassword
+
+
+class KeyRequest(Body):
+    name: Annotated[Typed, AfterValidator(lambda name: unicodedata.normalize("NFC", name))]
+
+
+class SessionView(Model):
+    # Unlike a handle, it is never anyone else's. See the header Expected-Account.
+    account: str
+    handle: str
+    token: str | None
+    # Shown this once, on sign-up and recovery.
+    recovery_code: str | None
+
+
+class RecoveryCode(Model):
+    recovery_code: str
+
+
+class KeyView(Model):
+    id: str
+    name: str
+    created: datetime
+
+
+class NewKey(KeyView):
+    token: str
+
+
+class Keys(Model):
+    keys: list[KeyView]
+
+
+def _address(body: SignIn) -> str:
+    if body.cookie:
+        require_own_origin()
+    return client_address()
+
+
+def _admit(session: NewSession, body: SignIn) -> Reply[SessionView]:
+    token = None if body.cookie else session.token
+    view = SessionView(
+        account=session.account_id, handle=session.handle, token=token, recovery_code=session.recovery_code
+    )
+    return Reply(view, cookies=[session_cookie(session.token)] if body.cookie else [])
+
+
+def _signed_out() -> Reply[None]:
+    return Reply(None, cookies=[session_cookie(None)])
+
+
+def _confirmed(body: Confirmation) -> tokens.Caller:
+    who, address = caller(), client_address()
+    credentials.confirm_password(current().store, who, body.password, address, current().clock())
+    return who
+
+
+def sign_up(body: SignUp) -> Reply[SessionView]:
+    """Open an account."""
+    runtime = current()
+    require_invitation(runtime, body.invite)
+    return _admit(
+        membership.sign_up(runtime.store, body.handle, body.password, _address(body), runtime.clock()), body
+    )
+
+
+def sign_in(body: SignIn) -> Reply[SessionView]:
+    """Sign in."""
+    runtime = current()
+    return _admit(
+        credentials.sign_in(runtime.store, body.handle, body.password, _address(body), runtime.clock()), body
+    )
+
+
+def recover(body: Recovery) -> Reply[SessionView]:
+    """Set a new password with the recovery code."""
+    store, now = current().store, current().clock()
+    return _admit(
+        credentials.recover(store, body.handle, body.recovery_code, body.password, _address(body), now), body
+    )
+
+
+def sign_out() -> Reply[None]:
+    """Revoke the token in use."""
+    tokens.sign_out(current().store, caller())
+    return _signed_out()
+
+
+def change_password(body: PasswordChange) -> None:
+    """Change password, ending other sign-ins."""
+    credentials.change_password(current().store, _confirmed(body), body.new_password)
+
+
+def replace_recovery_code(body: Confirmation) -> RecoveryCode:
+    """Make a recovery code, ending the old one."""
+    code = credentials.replace_recovery_code(current().store, _confirmed(body))
+    return RecoveryCode(recovery_code=code)
+
+
+# A POST, because it carries the password and CloudFront does not promise to pass on a DELETE's body.
+def leave(body: Confirmation) -> Reply[None]:
+    """Delete the account."""
+    erase_account(Broker.of(current()), _confirmed(body).account.id)
+    return _signed_out()
+
+
+def list_keys() -> Keys:
+    """Your API keys."""
+    keys = caller().account.api_keys
+    return Keys(keys=[KeyView(id=key_id, name=key.name, created=key.created) for key_id, key in keys.items()])
+
+
+def create_key(body: KeyRequest) -> NewKey:
+    """Make an API key for a bot."""
+    now = current().clock()
+    key_id, secret = tokens.create_api_key(current().store, caller().account.id, body.name, now)
+    return NewKey(id=key_id, name=body.name, created=now, token=secret)
+
+
+def revoke_key(id: str) -> None:
+    """Revoke an API key."""
+    tokens.revoke_api_key(current().store, caller().account.id, id)

@@ -1,0 +1,99 @@
+"""A player proposes a word. It is judged at once, and waits for the next settlement."""
+
+from datetime import datetime, timedelta
+
+from peer_revenue.accounts import throttle
+from peer_revenue.accounts.account import Account, read_account
+from peer_revenue.errors import Forbidden, Rejected, TooMany
+from peer_revenue.features.discovery.proposals import (
+    OwnProposal,
+    OwnProposals,
+    Proposal,
+    WaitingProposals,
+    read_own_proposals,
+    read_waiting,
+)
+from peer_revenue.features.discovery.recent_papers import RecentPapers
+from peer_revenue.features.discovery.vetting import vet
+from peer_revenue.market.typed import clean_phrase
+from peer_revenue.papers.calendar import Calendar, read_calendar
+from peer_revenue.store.base import Store
+from peer_revenue.store.files import Files
+from peer_revenue.store.retry import retried
+from peer_revenue.text.terms import term_of
+
+WAIT = timedelta(days=7)
+A_NIGHT = 3
+# Every word is settled every night, even a dormant or a hidden one. Discovery has a few more places of its own.
+MOST_WORDS = 2000
+# A refusal costs the player nothing, and the site up to a few thousand reads.
+TRIES = throttle.Limit("tries at proposing", 20, 3600)
+# When to ask again, while the time of the next settlement is not known.
+RETRY_SECONDS = 3600
+
+
+def propose(
+    store: Store, files: Files | None, account_id: str, text: str, now: datetime
+) -> tuple[Proposal, bool]:
+    """Also returns whether it is new. A request that is repeated after a lost reply gets the same proposal."""
+    phrase = clean_phrase(text)
+    read_calendar(store).require_writable()
+    throttle.spend(store, TRIES, account_id, now)
+    return _propose(store, files, account_id, phrase, now)
+
+
+@retried
+def _propose(
+    store: Store, files: Files | None, account_id: str, phrase: str, now: datetime
+) -> tuple[Proposal, bool]:
+    account, own = read_account(store, account_id), read_own_proposals(store, account_id)
+    calendar, waiting = read_calendar(store), read_waiting(store)
+    if repeated := _repeated(phrase, own, waiting):
+        return repeated, False
+    _check_account(account, own, now)
+    if not calendar.settled:
+        raise Rejected("no_history", "No listing has settled yet, so no paper has used any phrase.")
+    window = RecentPapers(store, files, calendar)
+    _check_room(calendar, len(window.stocks), len(waiting.proposals), now)
+    word, index = vet(window, phrase, waiting.proposals)
+    waiting.proposals.append(Proposal(word=word, account_id=account_id, after=calendar.settled, index=index))
+    own.proposals.append(OwnProposal(phrase=phrase, proposed=now))
+    store.write([waiting.put(), own.put(), account.unchanged(), calendar.unchanged()])
+    return waiting.proposals[-1], True
+
+
+def _repeated(phrase: str, own: OwnProposals, waiting: WaitingProposals) -> Proposal | None:
+    if not own.proposals or term_of(own.proposals[-1].phrase) != term_of(phrase):
+        return None
+    return next((one for one in reversed(waiting.proposals) if one.account_id == own.account_id), None)
+
+
+def _check_account(account: Account, own: OwnProposals, now: datetime) -> None:
+    if account.state != "active":
+        raise Forbidden(
+            f"account_{account.state}", f"This account is {account.state}, and cannot propose a word."
+        )
+    if own.proposals and now < (allowed := own.proposals[-1].proposed + WAIT):
+        raise TooMany(
+            "weekly_limit",
+            f"You can propose one word a week. Your next can come on {allowed.day} {allowed:%B at %H:%M %Z}.",
+            int((allowed - now).total_seconds()) + 1,
+            limit=1,
+        )
+
+
+def _check_room(calendar: Calendar, words: int, waiting: int, now: datetime) -> None:
+    if words + waiting >= MOST_WORDS:
+        raise Rejected(
+            "market_full",
+            f"The market has {MOST_WORDS:,} words, and takes no more proposals.",
+            limit=MOST_WORDS,
+        )
+    if waiting >= A_NIGHT:
+        until_close = int((calendar.open_until - now).total_seconds()) if calendar.open_until else 0
+        raise TooMany(
+            "nightly_limit",
+            f"{A_NIGHT} words can be proposed for each settlement, and the next has them. Try again after it.",
+            max(0, until_close) + RETRY_SECONDS,
+            limit=A_NIGHT,
+        )

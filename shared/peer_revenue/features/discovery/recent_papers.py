@@ -1,0 +1,113 @@
+"""The last 120 listings: the terms that their papers put forward, and the search of those papers."""
+
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import replace
+from datetime import date, timedelta
+from functools import cached_property
+
+from peer_revenue.features.discovery.listing_terms import SEPARATOR, read_terms, running_text
+from peer_revenue.features.discovery.rules.duplicates import ExistingWords
+from peer_revenue.features.discovery.rules.evidence import PaperText
+from peer_revenue.features.discovery.rules.variants import Thesaurus
+from peer_revenue.market.bursts import KEPT_LISTINGS, RECENT_LISTINGS
+from peer_revenue.papers.calendar import Calendar
+from peer_revenue.papers.lists import EVERYTHING, DayList, list_key
+from peer_revenue.papers.paper import Paper, read_papers
+from peer_revenue.papers.stocks import read_stocks, settled_listings
+from peer_revenue.search.index import SearchIndex
+from peer_revenue.search.opening import open_index
+from peer_revenue.search.query import Query, Scope, any_of, phrase_query
+from peer_revenue.store.base import Store
+from peer_revenue.store.files import Files
+from peer_revenue.store.retry import batched
+from peer_revenue.text.terms import with_plurals
+from peer_revenue.text.tokens import plain
+
+A_YEAR = timedelta(days=365)
+
+
+class RecentPapers:
+    """It only reads. A listing's age is how many have settled since."""
+
+    def __init__(self, store: Store, files: Files | None, calendar: Calendar) -> None:
+        self.store, self.files, self.calendar = store, files, calendar
+        self.day = calendar.settled or date.min
+        self.stocks = read_stocks(store)
+        launch_stock = next(stock for stock in self.stocks if not stock.listed)
+        listings = settled_listings(store, launch_stock, self.day, KEPT_LISTINGS)
+        self.totals = list(listings.values())
+        self.ages = {day: age for age, day in enumerate(listings)}
+        self.scope = Scope(since=min(listings, default=self.day), until=self.day)
+
+    @cached_property
+    def index(self) -> SearchIndex:
+        """Raises `NotReady` while the index is being rebuilt."""
+        return open_index(self.store, self.files, since=self.scope.since, until=self.day, budget=None)
+
+    @cached_property
+    def existing(self) -> ExistingWords:
+        this_year = (stock.word for stock in self.stocks if stock.listed and self.day - stock.listed < A_YEAR)
+        return ExistingWords({stock.word: float(stock.quote.index) for stock in self.stocks}, this_year)
+
+    @cached_property
+    def recent_terms(self) -> Counter[str]:
+        return self.count_terms(range(RECENT_LISTINGS))
+
+    @cached_property
+    def thesaurus(self) -> Thesaurus:
+        return Thesaurus(self.recent_terms, self.existing.words.values())
+
+    def count_terms(self, ages: range, among: Container[str] | None = None) -> Counter[str]:
+        """How many papers of those listings put each term forward."""
+        counts = Counter[str]()
+        for part in read_terms(self.store, [day for day, age in self.ages.items() if age in ages]):
+            terms = SEPARATOR.join(part.terms).split(SEPARATOR)
+            counts.update(terms if among is None else filter(among.__contains__, terms))
+        return counts
+
+    def count(self, phrases: Iterable[str]) -> list[int]:
+        """By age, the new papers whose abstracts may use any of the phrases."""
+        days = self.index.counts(query_for(phrases), self.scope, authors=0).days
+        return [days.get(day, 0) for day in self.ages]
+
+    def papers(self, phrases: Iterable[str]) -> Iterator[Paper]:
+        """Those that may use any of the phrases in their abstracts, newest first."""
+        return self.read(self.index.ids(query_for(phrases), self.scope))
+
+    def texts(self, phrases: Iterable[str], listings: int = KEPT_LISTINGS) -> list[PaperText]:
+        """Those of `papers` that voted in the last so many listings."""
+        scope = replace(self.scope, since=min(list(self.ages)[:listings]))
+        return list(filter(None, map(self.source, self.read(self.index.ids(query_for(phrases), scope)))))
+
+    def cross_listed(self) -> Iterator[Paper]:
+        """The older papers that these listings showed. The index has those under the month of their id."""
+        lists = DayList.get_many(self.store, [list_key(EVERYTHING, day) for day in self.ages])
+        return self.read(sorted({paper_id for one in lists.values() for paper_id in one.cross}))
+
+    def read(self, ids: Iterable[str]) -> Iterator[Paper]:
+        """In order, a hundred in memory at a time."""
+        for batch in batched(ids, 100):
+            papers = read_papers(self.store, batch)
+            yield from (papers[paper_id] for paper_id in batch if paper_id in papers)
+
+    def source(self, paper: Paper) -> PaperText | None:
+        """A paper as the rules take it, if it voted in one of these listings."""
+        if paper.counted_on is None or paper.counted_on not in self.ages:
+            return None
+        return PaperText(
+            id=paper.id,
+            age=self.ages[paper.counted_on],
+            title=running_text(paper.title),
+            abstract=running_text(paper.abstract),
+            authors=tuple(map(plain, paper.names)),
+            category=paper.categories[0],
+            comments=paper.comments or "",
+        )
+
+
+def query_for(phrases: Iterable[str], fields: tuple[str, ...] = ("abstract",)) -> Query:
+    written = with_plurals(phrases)
+    # The market finds "Otter 7" in "Otter 7.1", where the index sees another number.
+    written |= {f"{one}.{point}" for one in written if one[-1].isdigit() for point in range(10)}
+    return any_of([phrase_query(one, fields=fields) for one in sorted(written)])

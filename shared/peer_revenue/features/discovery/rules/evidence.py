@@ -1,0 +1,97 @@
+"""What the papers that use a phrase say about it: who writes it, when, and in what company."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from peer_revenue.market.matcher import Matcher
+from peer_revenue.market.word import Word
+from peer_revenue.text.terms import term_of
+
+_AFTER = re.compile(r"[- ]([^\W_]+(?:\.\d+)*)")
+YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+# No leading \b: a pattern that starts with letters is searched several times faster.
+_EVENT = re.compile(
+    r"(?:Challenge|Competition|Contest|Track|Conference Series|Task \d+|hared [Tt]asks?|ubtask [A-Z\d]|roceedings"
+    r"|c(?<=[A-Z\d]{2} c)(?:hallenge|ompetition))\b"
+)
+
+
+class Declined(Exception):
+    """Says why a term is not a word, for now. A player who proposed it gets the reason, the code and the figures."""
+
+    def __init__(self, reason: str, code: str = "not_a_subject", **figures: int | str) -> None:
+        super().__init__(reason)
+        self.code, self.figures = code, figures
+
+
+class TooEarly(Declined):
+    """Another listing may settle it, even one that does not use the term."""
+
+
+@dataclass(frozen=True)
+class PaperText:
+    """A paper, as plain text. `age` is how many listings ago it came: 0 for the newest."""
+
+    id: str
+    age: int
+    title: str
+    abstract: str
+    authors: tuple[str, ...]
+    category: str
+    comments: str = ""
+
+
+@dataclass(frozen=True)
+class Mention:
+    text: str
+    start: int
+    end: int
+
+    @property
+    def written(self) -> str:
+        return self.text[self.start : self.end]
+
+    @property
+    def after(self) -> str:
+        """The word after it in lower case, or "" before punctuation."""
+        match = _AFTER.match(self.text, self.end)
+        return match[1].lower() if match else ""
+
+
+def groups(papers: Iterable[PaperText]) -> list[list[PaperText]]:
+    """The papers by author group: two papers are in one group if a chain of shared authors joins them."""
+    unplaced = {paper: {term_of(name) for name in paper.authors} or {""} for paper in papers}
+    by_author = defaultdict(list)
+    for paper, names in unplaced.items():
+        for name in names:
+            by_author[name].append(paper)
+    found = []
+    for first in list(unplaced):
+        members, reached = [], [first]
+        for paper in reached:
+            if paper in unplaced:
+                members.append(paper)
+                reached += [
+                    other for name in sorted(unplaced.pop(paper)) for other in by_author.pop(name, ())
+                ]
+        if members:
+            found.append(members)
+    return found
+
+
+def one_paper_per_author_group(papers: Iterable[PaperText], word: Word) -> list[PaperText]:
+    """One paper for each author group. Those with the word in their title come first, then the newest."""
+    find = Matcher([word]).find
+
+    def prominence(paper: PaperText) -> tuple[bool, bool, int, str]:
+        return is_event_paper(paper), not find(paper.title), paper.age, paper.id
+
+    return sorted((min(group, key=prominence) for group in groups(papers)), key=prominence)
+
+
+def is_event_paper(paper: PaperText) -> bool:
+    return bool(YEAR.search(paper.title)) or any(
+        map(_EVENT.search, (paper.title, paper.abstract, paper.comments))
+    )

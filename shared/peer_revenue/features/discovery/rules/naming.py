@@ -1,0 +1,124 @@
+"""Gives a new word its forms, name, ticker and field."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import chain, product
+from string import ascii_uppercase
+
+from peer_revenue.features.discovery.rules.evidence import Mention
+from peer_revenue.features.discovery.rules.versions import version_of
+from peer_revenue.text.terms import FUNCTION_WORDS, singular, term_of, tokens_of
+from peer_revenue.text.tokens import plain, spelling
+
+_FIELD_OF = {
+    **dict.fromkeys(
+        ["cs.AI", "cs.CL", "cs.CV", "cs.IR", "cs.LG", "cs.MA", "cs.NE", "cs.RO", "stat.ML"], "ai"
+    ),
+    **dict.fromkeys(["cs", "eess"], "computing"),
+    **dict.fromkeys(["econ", "q-fin"], "economics"),
+    "astro-ph": "astronomy",
+    "math": "maths",
+    "stat": "statistics",
+    "q-bio": "biology",
+}
+# Letters that an abbreviation can fall into by accident.
+_RUDE = re.compile(
+    "ANAL|ANUS|^ASS|COCK|^CUM|CUNT|DICK|FAG|FU?CK|KKK|NAZI|NIGG|PISS|RAPE|SEX|SHIT|SLUT|^TITS?$"
+)
+
+
+def field_of(categories: Iterable[str]) -> str:
+    """The field of most of these primary categories. arXiv's many other archives are all physics."""
+    fields = Counter(
+        _FIELD_OF.get(name) or _FIELD_OF.get(name.partition(".")[0], "physics") for name in categories
+    )
+    return max(sorted(fields), key=fields.__getitem__, default="ai")
+
+
+def mentions_of(term: str, texts: Iterable[str]) -> list[Mention]:
+    """Where the texts write the term, in any case and number."""
+    stem = re.escape(term.removesuffix("y")).replace(r"\ ", "[- ']")
+    pattern = re.compile(rf"{stem}(?:y|ies|e?s)?(?![^\W_]|\.\d)")
+    return [
+        Mention(text, *match.span())
+        for text in texts
+        for match in pattern.finditer(text.lower())
+        if not text[match.start() - 1 : match.start()].isalnum()
+        and term in (term_of(match[0]), match[0][:-1])
+    ]
+
+
+def forms_of(mentions: Iterable[Mention], texts: Sequence[str]) -> list[str]:
+    """The singular and the plural as authors mostly write them, the commoner first."""
+    ways: dict[str, list[Mention]] = {}
+    for mention in mentions:
+        ways.setdefault(spelling(mention.written), []).append(mention)
+    forms = [_usual(way, texts) for way in sorted(ways.values(), key=len, reverse=True)]
+    # RANS is not the plural of RAN.
+    forms[1:] = [form for form in forms[1:] if not (form.endswith("S") or forms[0].endswith("S"))]
+    # Forms never change, so a singular that nobody has needed yet is added now.
+    if len(forms) == 1 and re.search("(?:[A-Z]|[^aeius])s$", forms[0]) and not forms[0].endswith("ics"):
+        forms.append(forms[0][:-1])
+    return forms
+
+
+def _usual(mentions: Sequence[Mention], texts: Sequence[str]) -> str:
+    """Authors capitalise a phrase to define its acronym, and a name such as "Claude Code" everywhere."""
+    written = Counter(mention.written for mention in mentions).most_common(1)[0][0]
+    undefined = sum(one.written == written and not one.text.startswith(" (", one.end) for one in mentions)
+    if is_name(written) or undefined > max(2, 0.7 * len(mentions)):
+        return written
+
+    def lowered(match: re.Match[str]) -> str:
+        word = match[0].lower()
+        return word if any(word.removesuffix("s") in text for text in texts) else match[0]
+
+    return re.sub(r"\b[A-Z][a-z]+\b", lowered, written)
+
+
+def is_name(form: str) -> bool:
+    """An acronym, or something with a version: "RLVR", "WebArena", "Gemini 2.5", but not "Monocular 3D"."""
+    if re.search(r"\d(?![dD])", form):
+        return not form.islower()
+    return not any(token[1:].islower() for token in tokens_of(form))
+
+
+def ticker_for(names: Sequence[str], taken: Container[str]) -> str:
+    """Two to five capitals and digits that recall the first of the names to yield a free ticker."""
+    choices = [choice for name in names for choice in _tickers(name) if _is_fit(choice)]
+    stem = choices[0][:3] if choices else "NEW"
+    spare = (stem + "".join(end) for length in (1, 2) for end in product(ascii_uppercase, repeat=length))
+    return next(ticker for ticker in chain(choices, filter(_is_fit, spare)) if ticker not in taken)
+
+
+def _is_fit(ticker: str) -> bool:
+    return 2 <= len(ticker) <= 5 and ticker[0].isalpha() and not _RUDE.search(ticker)
+
+
+def _tickers(name: str) -> Iterator[str]:
+    """Best first. Some are too long or too short."""
+    if version := version_of(name):
+        digits = version.number.replace(".", "")
+        yield from (stem[: 5 - len(digits)] + digits for stem in _abbreviations(version.product))
+    yield from _abbreviations(name)
+
+
+def _abbreviations(name: str) -> Iterator[str]:
+    # The "s" of "VLAs" and the "v" of "DINOv3" are no part of the name, and "WebArena" is two words.
+    text = re.sub("(?<=[A-Z])[sv](?![a-z])", "", plain(name))
+    text = re.sub("(?<=[a-z]{2})(?=[A-Z])", " ", text)
+    words = [word.upper() for word in re.findall("[A-Za-z]{2,}", text) if word.lower() not in FUNCTION_WORDS]
+    if not words:
+        return
+    first, last, initials = words[0], words[-1], "".join(word[0] for word in words)
+    if len(words) > 2:
+        yield initials
+    yield "".join(words)
+    if len(words) == 2 and len(last) == 4:
+        yield first[0] + last
+    yield first
+    consonants = first[0] + re.sub(r"[AEIOU]|(.)(?=\1)", "", singular(first.lower()).upper()[1:])
+    if len(consonants) == 4:
+        yield consonants
+    yield from (first[:4] + initials[1:2], first[:5], consonants, initials)

@@ -1,0 +1,101 @@
+"""Tells a subject of research from a way of writing, by where a term stands and by the words around it."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+from peer_revenue.features.discovery.rules.evidence import Declined, Mention, PaperText
+from peer_revenue.features.discovery.rules.naming import is_name
+from peer_revenue.market.matcher import Matcher
+from peer_revenue.market.word import Word
+from peer_revenue.text.terms import FUNCTION_WORDS, tokens_of
+
+_DETERMINERS = frozenset({"a", "an", "the", "this", "these", "their", "its", "our", "both", "how", "what"})
+_ONE_OF_A_KIND = re.compile(r"\b(?:an?|this|our|the first) (?:[\w-]+,? ){0,2}$", re.IGNORECASE)
+# A number with decimals, a percentage, or the mark that stands for a formula.
+_VALUE = r"(?<![\w.-])(?:\d+\.\d+|\d+(?= ?%)|\|)"
+_VALUE_AFTER = re.compile(rf"\)?(?:[- ]scores?)?(?: (?:of|from|by|to|is)(?: up to)?| ?[=:])? ?{_VALUE}")
+_VALUE_BEFORE = re.compile(rf"{_VALUE} ?%? (?:\w+ )?$")
+_PARTICIPLE = re.compile(r"[a-z]{3}(?<!e)ed$")
+_NUMBERED = re.compile(r"([A-Z][a-z]+)[- ]\w?\d")
+
+
+class Usage:
+    """How some papers write a word."""
+
+    def __init__(self, word: Word, papers: Sequence[PaperText]) -> None:
+        find = Matcher([word]).find
+        titles = [[Mention(paper.title, *span[:2]) for span in find(paper.title)] for paper in papers]
+        self.in_titles = list(chain.from_iterable(titles))
+        self.in_abstracts = [
+            Mention(paper.abstract, *span[:2]) for paper in papers for span in find(paper.abstract)
+        ]
+        # The shares of the papers that have it in their title, and in their first sentence.
+        self.titled = sum(map(bool, titles)) / len(papers)
+        self.opening = sum(bool(find(paper.abstract.partition(". ")[0])) for paper in papers) / len(papers)
+        self.is_name = any(map(is_name, word.forms))
+
+    @property
+    def in_passing(self) -> bool:
+        """Whether it is a name that papers only mention, as they do their tools."""
+        return self.is_name and self.titled < 0.15 and self.opening < 0.4
+
+
+def check_style(word: Word, usage: Usage, least_titled: float | None = None) -> None:
+    """Raises `Declined` if the word is a way of writing, and no subject."""
+    least_titled = least_titled or (0.25 if len(tokens_of(word.name)) > 1 else 0.35)
+    if not usage.is_name and usage.titled < least_titled:
+        raise Declined("it is seldom in a title, so it reads as a turn of phrase and not as a subject")
+    check_grammar(word, usage)
+
+
+def check_grammar(word: Word, usage: Usage) -> None:
+    """The part of `check_style` that goes by the words around it."""
+    if usage.is_name:
+        _check_name(word, usage)
+    else:
+        _check_phrase(word, usage)
+
+
+def _check_phrase(word: Word, usage: Usage) -> None:
+    # "Grounded in" ends as a noun does. Unlike "testbed", a participle has no plural.
+    if all(map(_PARTICIPLE.search, word.forms)) or (
+        _share(_ends_noun_phrase, usage.in_abstracts) < 0.35
+        and _share(_ends_noun_phrase, usage.in_titles) < 0.7
+    ):
+        raise Declined("it is not a noun, or is seldom used as one")
+    if _share(_is_one_of_a_kind, usage.in_titles) > 0.5:
+        raise Declined("it says what kind of paper it is")
+
+
+def _check_name(word: Word, usage: Usage) -> None:
+    if _share(_is_measured, usage.in_abstracts) > 0.25:
+        raise Declined("it is a metric")
+    # "Stage 2" and "Gemini 3" look alike, but only one is also written in lower case.
+    if numbered := _NUMBERED.match(word.name):
+        ordinary = re.compile(rf"\b{numbered[1].lower()}s?\b")
+        if _share(lambda mention: bool(ordinary.search(mention.text)), usage.in_abstracts) > 0.2:
+            raise Declined("it is an ordinary word with a number")
+
+
+def _share(test: Callable[[Mention], bool], mentions: Sequence[Mention]) -> float:
+    return sum(map(test, mentions)) / len(mentions) if mentions else 0.0
+
+
+def _ends_noun_phrase(mention: Mention) -> bool:
+    """An adjective runs on into a noun, and a verb into "the"."""
+    return not mention.after or (mention.after in FUNCTION_WORDS and mention.after not in _DETERMINERS)
+
+
+def _is_one_of_a_kind(mention: Mention) -> bool:
+    """As in "A Controlled Study of", or "An Open, Unified Framework for"."""
+    found = _ONE_OF_A_KIND.search(mention.text, 0, mention.start)
+    return bool(found and FUNCTION_WORDS.isdisjoint(found[0].lower().split()[1:]))
+
+
+def _is_measured(mention: Mention) -> bool:
+    """As in "an AUROC of 0.93", or "7.2% WER"."""
+    text, start = mention.text, mention.start
+    return bool(
+        _VALUE_AFTER.match(text, mention.end) or _VALUE_BEFORE.search(text, max(0, start - 30), start)
+    )

@@ -1,0 +1,109 @@
+"""Search and curves."""
+
+from dataclasses import asdict
+from datetime import date
+from typing import Annotated, Literal
+
+from aws_lambda_powertools.event_handler.openapi.params import Query
+from pydantic import Field
+
+from peer_revenue.model import Model
+from peer_revenue.papers.paper import read_papers
+from peer_revenue.runtime import current
+from peer_revenue.search.curves import curve
+from peer_revenue.search.matching import matching_authors
+from peer_revenue.search.opening import current_index
+from peer_revenue.search.periods import Period
+from peer_revenue.search.query import parse_query
+from peer_revenue.search.scope import read_scope
+from peer_revenue.search.spelling import near_spelling
+from peer_revenue.web.api import Cursor, Filter, Limit, LookedBack, Reply
+from peer_revenue.web.paper_views import AUTHORS_IN_A_LIST, PaperView, paper_view
+
+Text = Annotated[
+    str, Query(description='Words, "phrases", -not, OR, ti:, au:, abs: and cat:. Blank is every paper.')
+]
+Since = Annotated[str | None, Query(alias="from", max_length=60, description="A day, a month or a year.")]
+Until = Annotated[str | None, Query(alias="to", max_length=60, description="Inclusive, like `from`.")]
+
+
+class MatchedAuthor(Model):
+    name: str
+    match: Literal["exact", "initials"]
+
+
+class FoundPaper(PaperView):
+    matched_authors: list[MatchedAuthor]
+
+
+class SearchResults(Model):
+    total: int
+    papers: list[FoundPaper]
+    next: str | None
+    suggestion: str | None = Field(
+        description="For a search that found nothing, a near spelling that does not."
+    )
+    years: list[int] = Field(description="The first and last year that papers are held from.")
+    looked_back_to: LookedBack
+
+
+class CurvePointView(Model):
+    period: date = Field(description="Its first day.")
+    papers: int
+    total: int
+    partial: bool = Field(description="Only part of the period's papers are held, or asked for.")
+
+
+class CurveView(Model):
+    by: Period
+    points: list[CurvePointView]
+    looked_back_to: LookedBack
+
+
+def search_papers(
+    q: Text = "",
+    category: Filter = None,
+    since: Since = None,
+    until: Until = None,
+    sort: Literal["relevance", "date", ""] = "relevance",
+    limit: Limit = 50,
+    cursor: Cursor = None,
+) -> Reply[SearchResults]:
+    """Papers that match a query."""
+    store = current().store
+    query, scope = parse_query(q), read_scope(store, category, since, until)
+    index = current_index(scope.since, scope.until)
+    hits = index.search(query, scope, sort or "relevance", limit, cursor)
+    stored, papers = read_papers(store, hits.ids), []
+    for paper in (stored[paper_id] for paper_id in hits.ids if paper_id in stored):
+        found = matching_authors(query, paper.authors)
+        authors = [MatchedAuthor(name=paper.names[place], match=kind) for place, kind in found.items()]
+        papers.append(paper_view(FoundPaper, paper, AUTHORS_IN_A_LIST, matched_authors=authors))
+    results = SearchResults(
+        total=hits.total,
+        papers=papers,
+        next=hits.next,
+        suggestion=None if hits.total else near_spelling(index, q, scope),
+        years=list(index.years or ()),
+        looked_back_to=index.looked_back_to,
+    )
+    return Reply(results, cached=not index.looked_back_to)
+
+
+def get_curve(
+    q: Text = "",
+    category: Filter = None,
+    since: Since = None,
+    until: Until = None,
+    by: Literal[Period, ""] = "",
+) -> Reply[CurveView]:
+    """How many papers match a query in each period."""
+    store = current().store
+    query, scope = parse_query(q), read_scope(store, category, since, until)
+    index = current_index(scope.since, scope.until)
+    drawn = curve(store, index, query, scope, by or None)
+    points = [CurvePointView(**asdict(point)) for point in drawn.points]
+    return Reply(
+        CurveView(by=drawn.by, points=points, looked_back_to=index.looked_back_to),
+        cached=not index.looked_back_to,
+    )

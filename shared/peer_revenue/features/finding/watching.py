@@ -1,0 +1,130 @@
+"""New papers for searches and authors: an Atom feed, and a page of all that a reader watches."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import accumulate
+from typing import Self
+
+from pydantic import Field
+
+from peer_revenue.accounts.preferences import LISTS
+from peer_revenue.errors import Invalid
+from peer_revenue.features.finding.pages import RESULTS_A_PAGE
+from peer_revenue.features.finding.search_form import SearchForm
+from peer_revenue.features.finding.search_rows import search_rows
+from peer_revenue.model import Model
+from peer_revenue.papers.calendar import read_calendar
+from peer_revenue.papers.feed import FeedRow
+from peer_revenue.papers.paper import read_papers
+from peer_revenue.runtime import current
+from peer_revenue.search.opening import current_index
+from peer_revenue.search.query import Query, Scope, any_of, author_query, parse_query
+from peer_revenue.web.api import Body
+from peer_revenue.web.atom import FEWEST_ENTRIES, MOST_ENTRIES, LeftOut, entries_that_fit, feed
+from peer_revenue.web.paper_list import has_maths
+from peer_revenue.web.rendering import Page, page, uncached
+from peer_revenue.web.request import link, parameter
+
+# How far back the front page counts papers that a reader has not seen.
+UNSEEN_SPAN = timedelta(days=60)
+
+
+class WatchedRequest(Body):
+    searches: list[str] = Field([], max_length=LISTS["searches"].most)
+    authors: list[str] = Field([], max_length=LISTS["authors"].most)
+
+
+class RecentCounts(Model):
+    counts: dict[str, dict[date, int]]
+
+
+@dataclass(frozen=True)
+class Watched:
+    """The lists live in the browser, which puts them in the address, one to a line."""
+
+    searches: list[str]
+    authors: list[str]
+
+    @classmethod
+    def read(cls) -> Self:
+        return cls(_lines("searches", parameter("searches")), _lines("authors", parameter("authors")))
+
+    @property
+    def queries(self) -> dict[str, Query]:
+        """By search. The authors share one, under the empty name."""
+        queries = {"": any_of(list(map(author_query, self.authors)))} if self.authors else {}
+        for text in self.searches:
+            # One that is too long must not cost the reader the rest. Its own link says what is wrong with it.
+            with suppress(Invalid):
+                queries[text] = parse_query(text)
+        return queries
+
+    def link(self, path: str = "/search/watched", **others: object) -> str:
+        return link(path, searches="\n".join(self.searches), authors="\n".join(self.authors), **others)
+
+
+def _lines(field: str, text: str) -> list[str]:
+    most = LISTS[field].most
+    lines = list(dict.fromkeys(filter(None, map(str.strip, text.splitlines()))))
+    if len(lines) > most:
+        raise Invalid("too_many_watched", f"The limit is {most} {field}.", field=field, limit=most)
+    return lines
+
+
+def watched_page() -> Page:
+    watched = Watched.read()
+    if not (queries := watched.queries):
+        return page("watched.html", watched=watched, hits=None)
+    index, query = current_index(), any_of(list(queries.values()))
+    hits = index.search(query, Scope(), "date", RESULTS_A_PAGE, parameter("cursor") or None)
+    rows = search_rows(current().store, hits.ids, query)
+    maths = has_maths(row.paper for row in rows)
+    response = page(
+        "watched.html",
+        watched=watched,
+        hits=hits,
+        rows=rows,
+        has_maths=maths,
+        looked_back_to=index.looked_back_to,
+    )
+    return uncached(response) if index.looked_back_to else response
+
+
+# A POST, so that a visit to the front page leaves no list of a reader's in a log or a cache.
+def recent_counts(body: WatchedRequest) -> RecentCounts:
+    """For each search, its recent papers by day. The browser knows which days its reader has seen."""
+    counts = {}
+    if latest := read_calendar(current().store).latest:
+        scope = Scope(since=latest - UNSEEN_SPAN)
+        index = current_index(scope.since)
+        for name, query in Watched(body.searches, body.authors).queries.items():
+            counts[name] = index.counts(query, scope, authors=0).days
+    return RecentCounts(counts=counts)
+
+
+def search_feed() -> Page:
+    """Whole days, newest first, so that a daily poll misses nothing."""
+    store = current().store
+    form = SearchForm.read(store)
+    index, query = current_index(form.since, form.until), parse_query(form.text)
+    days = sorted(index.counts(query, form.scope, authors=0).days.items(), reverse=True)
+    wanted = next((n for n in accumulate(n for _, n in days) if n >= FEWEST_ENTRIES), FEWEST_ENTRIES)
+    hits = index.search(query, form.scope, "date", min(wanted, MOST_ENTRIES))
+    papers = read_papers(store, hits.ids)
+    rows = [FeedRow(papers[one], papers[one].appeared.day, False) for one in hits.ids if one in papers]
+    entries, no_room = entries_that_fit(rows)
+    rest = None
+    if left := len(no_room) + max(wanted - MOST_ENTRIES, 0):
+        day = (no_room or rows[-1:])[0].day
+        rest = LeftOut(day, left, form.link(sort="date", to=day))
+    return feed(
+        "papers.xml",
+        [row.day for row in rows],
+        form.link("/search/feed.atom", sort=None),
+        title=form.watched_as or "All papers",
+        path=form.link(sort="date"),
+        entries=entries,
+        rest=rest,
+        following=None,
+    )

@@ -1,0 +1,139 @@
+"""For you and related papers. What a reader sends is in a body, so that it reaches no log or cache."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Annotated
+
+from aws_lambda_powertools.event_handler.openapi.params import Query
+from pydantic import AfterValidator, Field
+
+from peer_revenue.accounts.preferences import LISTS, Phrase, SearchText
+from peer_revenue.arxiv.ids import parse_id
+from peer_revenue.features.for_you.for_you import ForYou
+from peer_revenue.features.for_you.interests import Interests
+from peer_revenue.features.for_you.ranking import Ranking
+from peer_revenue.features.for_you.related import LOOKED_AT, related_papers
+from peer_revenue.features.for_you.span import Span, span_days
+from peer_revenue.model import Model
+from peer_revenue.papers.feed import find_paper
+from peer_revenue.runtime import current
+from peer_revenue.search.opening import current_index
+from peer_revenue.web.api import Body, LookedBack, Reply
+from peer_revenue.web.paper_views import AUTHORS_IN_A_LIST, PaperView, paper_view
+
+MOST_IDS, MOST_AT_ONCE = 10_000, 200
+
+
+def _bare_id(text: str) -> str:
+    if not (paper_id := parse_id(text)):
+        raise ValueError(f"“{text[:40]}” is not an arXiv id, such as 2507.06261.")
+    return paper_id
+
+
+PaperId = Annotated[str, Field(max_length=200, examples=["2507.06261"]), AfterValidator(_bare_id)]
+Ids = Annotated[Sequence[PaperId], Field(max_length=MOST_IDS, description="Ids or links, newest first.")]
+Watch = Annotated[Sequence[Phrase], Field(max_length=LISTS["watch"].most)]
+
+
+class Named(Body):
+    keywords: Annotated[Sequence[Phrase], Field(max_length=LISTS["keywords"].most)] = ()
+    authors: Annotated[Sequence[Phrase], Field(max_length=LISTS["authors"].most)] = ()
+
+
+class RankingRequest(Named):
+    saved: Ids = ()
+    dismissed: Ids = ()
+    watch: Watch = Field((), description="Categories and tickers, which lift their papers.")
+    searches: Annotated[Sequence[SearchText], Field(max_length=LISTS["searches"].most)] = ()
+    within: Watch = Field((), description="Rank only the papers of these categories and tickers.")
+    since: str | None = Field(None, alias="from", max_length=60, description="A day, a month or a year.")
+    until: str | None = Field(
+        None, alias="to", max_length=60, description="Inclusive. With neither, the newest listing."
+    )
+    limit: int = Field(20, ge=1, le=MOST_AT_ONCE)
+    offset: int = Field(0, ge=0, le=1_000_000)
+
+    def rank(self) -> tuple[Span, Ranking]:
+        runtime = current()
+        for_you = ForYou(runtime.store, runtime.files, *span_days(runtime.store, self.since, self.until))
+        interests = Interests(
+            self.saved, self.dismissed, self.watch, self.keywords, self.authors, self.searches
+        )
+        return for_you.span, for_you.rank(interests, self.within)
+
+
+class RecommendedPaper(PaperView):
+    because: str
+    like: str | None = Field(description="The saved paper that `because` names.")
+    good: bool = Field(description="Whether it is above the line where the good matches end.")
+
+
+class Recommendations(Model):
+    papers: list[RecommendedPaper]
+    total: int = Field(description="How many were ranked. Saved and dismissed papers are not.")
+    good: int = Field(description="How many of the first are good matches.")
+    since: date = Field(serialization_alias="from")
+    until: date = Field(serialization_alias="to")
+    unknown: list[str] = Field(description="Saved ids that are not held here, and so taught nothing.")
+    whole: bool = Field(
+        description="False for a span so long that only its likeliest older papers were ranked."
+    )
+    lacks_index: bool = Field(description="The search index was needed, and is not all there yet. Ask again.")
+
+    model_config = Model.model_config | {"serialize_by_alias": True}
+
+
+def recommend(body: RankingRequest | None = None) -> Recommendations:
+    """A day or a span, best first for you."""
+    body = body or RankingRequest()
+    span, ranking = body.rank()
+    papers = [
+        paper_view(
+            RecommendedPaper,
+            one.paper,
+            AUTHORS_IN_A_LIST,
+            because=one.because,
+            like=one.reason.like,
+            good=one.good,
+        )
+        for one in ranking.page(body.offset, body.limit)
+    ]
+    return Recommendations(
+        papers=papers,
+        total=ranking.total,
+        good=ranking.good,
+        since=span.since,
+        until=span.until,
+        unknown=ranking.unknown,
+        whole=ranking.whole,
+        lacks_index=ranking.lacks_index,
+    )
+
+
+Most = Annotated[int, Query(ge=1, le=LOOKED_AT)]
+
+
+class RelatedView(PaperView):
+    later: bool = Field(description="Whether it appeared after the paper that was asked about.")
+    because: str = Field(description="What the two have in common.")
+
+
+class Related(Model):
+    papers: list[RelatedView] = Field(description="The most alike first.")
+    looked_back_to: LookedBack
+
+
+def get_related(id: str, limit: Most = 10) -> Reply[Related]:
+    """Related papers, earlier and later."""
+    store = current().store
+    paper, index = find_paper(store, id), current_index()
+    papers = [
+        paper_view(RelatedView, one.paper, AUTHORS_IN_A_LIST, later=one.later, because=", ".join(one.phrases))
+        for one in related_papers(store, index, paper, limit)
+    ]
+    return Reply(Related(papers=papers, looked_back_to=index.looked_back_to), cached=not index.looked_back_to)
+
+
+def get_old_related(archive: str, number: str, limit: Most = 10) -> Reply[Related]:
+    """The same, for an old-style id."""
+    return get_related(f"{archive}/{number}", limit)

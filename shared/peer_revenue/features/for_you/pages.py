@@ -1,0 +1,89 @@
+"""For you, as a page and as a private feed, and a paper's related papers. Pages are the same for everyone."""
+
+from datetime import date, timedelta
+
+from peer_revenue.arxiv.schedule import ONE_DAY, parse_day
+from peer_revenue.errors import Invalid
+from peer_revenue.features.for_you.account_interests import interests_of
+from peer_revenue.features.for_you.api import MOST_AT_ONCE
+from peer_revenue.features.for_you.feed_key import owner_of_feed
+from peer_revenue.features.for_you.for_you import ForYou
+from peer_revenue.features.for_you.related import related_papers
+from peer_revenue.features.for_you.span import listing_after, listing_before, recent_days, span_days
+from peer_revenue.papers.feed import FeedRow, find_paper
+from peer_revenue.runtime import current
+from peer_revenue.search.opening import current_index
+from peer_revenue.web.atom import entries_that_fit, feed
+from peer_revenue.web.rendering import Page, page, uncached
+from peer_revenue.web.request import link, parameter
+from peer_revenue.web.selection import read_selection
+
+FIRST_ROWS, FIRST_ROWS_OF_A_SPAN = 10, 30
+SPANS = {"Past week": timedelta(days=6), "Past month": timedelta(days=30)}
+
+
+def for_you_page() -> Page:
+    store = current().store
+    since, until = span_days(store, parameter("from"), parameter("to"))
+    asked = parse_day(parameter("day")) if parameter("day") else None
+    if asked:
+        since = until = listing_before(store, asked) or asked
+    days = recent_days(store)
+    return page(
+        "for-you.html",
+        start=since,
+        end=until,
+        asked=asked,
+        limit=_limit(FIRST_ROWS if since == until else FIRST_ROWS_OF_A_SPAN),
+        selection=read_selection(store, parameter("watch")),
+        day_before=since > date.min and listing_before(store, since - ONE_DAY),
+        day_after=until < date.max and listing_after(store, until + ONE_DAY),
+        recent_days=days,
+        spans={name: days[0] - length for name, length in SPANS.items()} if days else {},
+    )
+
+
+def _limit(usual: int) -> int:
+    text = parameter("limit") or str(usual)
+    if not (text.isascii() and text.isdigit() and len(text) < 9 and 1 <= int(text) <= MOST_AT_ONCE):
+        raise Invalid("invalid_request", f"The limit is from 1 to {MOST_AT_ONCE} papers.", field="limit")
+    return int(text)
+
+
+RELATED_PAPERS = 10
+
+
+def related_page(id: str) -> Page:
+    store = current().store
+    paper, index = find_paper(store, id), current_index()
+    related = related_papers(store, index, paper, RELATED_PAPERS)
+    response = page("related.html", paper=paper, related=related, looked_back_to=index.looked_back_to)
+    return uncached(response) if index.looked_back_to else response
+
+
+LISTINGS, PAPERS_A_LISTING = 5, 10
+
+
+def private_feed() -> Page:
+    store, secret = current().store, parameter("key")
+    interests, days = interests_of(store, owner_of_feed(store, secret)), recent_days(store)[:LISTINGS]
+    rows, notes, for_you = [], {}, None
+    for day in days:
+        for_you = ForYou(store, current().files, day, day, after=for_you)
+        ranking = for_you.rank(interests)
+        for one in ranking.page(0, min(ranking.good, PAPERS_A_LISTING)):
+            rows.append(FeedRow(one.paper, day, False))
+            notes[one.paper.id] = one.because
+    entries, address = entries_that_fit(rows, notes)[0], link("/for-you/feed.atom", key=secret)
+    return uncached(
+        feed(
+            "papers.xml",
+            days,
+            address,
+            title="For you",
+            path="/for-you",
+            entries=entries,
+            rest=None,
+            following=None,
+        )
+    )

@@ -1,0 +1,27 @@
+"""Groups of colleagues: their members, league table and list of papers."""
+
+from peer_revenue.web.declaration import KEY, SIGN_IN, Feature, api, page
+
+FEATURE = Feature(
+    site=[page("/labs", "pages.lab"), page("/labs/{lab_id}", "pages.lab")],
+    orders=[
+        api("POST /labs/{id}/papers", "papers_api.suggest", KEY, 201),
+        api("POST /labs/{id}/votes", "papers_api.vote", KEY, 204),
+        api("POST /labs/{id}/discussions", "papers_api.discuss", KEY, 204),
+        api("POST /labs/{id}/removals", "papers_api.withdraw", KEY, 204),
+        api("GET /labs/{id}/papers.bib", "papers_api.export", KEY),
+        api("GET /labs", "api.own_labs", KEY),
+        api("POST /labs", "api.create", SIGN_IN, 201),
+        api("POST /labs/previews", "api.preview"),
+        api("POST /labs/joins", "api.join", SIGN_IN, 201),
+        api("GET /labs/{id}", "api.read", KEY),
+        api("PUT /labs/{id}/name", "api.rename", SIGN_IN, 204),
+        api("POST /labs/{id}/invites", "api.replace_invite", SIGN_IN, 201),
+        api("PUT /labs/{id}/owner", "api.hand_on", SIGN_IN, 204),
+        api("DELETE /labs/{id}/members/{handle}", "api.remove_member", SIGN_IN, 204),
+        api("DELETE /labs/{id}", "api.delete", SIGN_IN, 204),
+    ],
+    personal={"labs": []},
+    download="own_data.own_parts_in_labs",
+    erase="managing.leave_every_lab",
+)

@@ -1,0 +1,99 @@
+"""Making a lab, and joining one by its invitation."""
+
+import secrets
+from datetime import datetime
+from decimal import Decimal
+
+from peer_revenue.accounts.account import Account, read_account, unless_closing
+from peer_revenue.accounts.tokens import digest_of
+from peer_revenue.errors import Forbidden, NotFound, Rejected
+from peer_revenue.features.labs.lab import (
+    LABS,
+    MAX_LABS,
+    MAX_MEMBERS,
+    Lab,
+    Member,
+    OwnLabs,
+    find_lab,
+    read_own_labs,
+)
+from peer_revenue.features.trading.marks import Mark
+from peer_revenue.papers.calendar import read_calendar
+from peer_revenue.store.base import Action, Key, Put, Store
+from peer_revenue.store.retry import retried
+
+
+def new_secret() -> str:
+    return secrets.token_hex(16)
+
+
+def create_lab(store: Store, account_id: str, name: str, now: datetime, key: str | None = None) -> Lab:
+    """The same name and idempotency key give the same lab, for as long as the account owns it."""
+    lab = Lab(id=secrets.token_hex(8), name=name, owner=account_id, secret=new_secret(), members={})
+    lab.made_by_request = digest_of(f"{account_id} {key or lab.id} {name}")
+    return found_lab(store, lab, now)
+
+
+@retried
+def found_lab(store: Store, lab: Lab, now: datetime) -> Lab:
+    owner = read_account(store, lab.owner)
+    if owner.state == "suspended":
+        raise Forbidden("account_suspended", "This account is suspended, and cannot make a lab.")
+    own, labs = read_own_labs(store, owner.id)
+    for made in labs:
+        if (made.owner, made.made_by_request) == (owner.id, lab.made_by_request):
+            return made
+    store.write([*_admit(store, lab, owner, own, labs, now), Put(Key(LABS, lab.id), "{}", 0)])
+    return lab
+
+
+def _find_invited(store: Store, invite: str) -> Lab | None:
+    """`invite` is the code, or the whole link."""
+    code = invite.strip().rpartition("=")[2]
+    lab = find_lab(store, code.partition(".")[0])
+    return lab if lab and secrets.compare_digest(lab.invite.encode(), code.encode()) else None
+
+
+def invited_to(store: Store, invite: str) -> Lab:
+    if lab := _find_invited(store, invite):
+        return lab
+    raise NotFound(
+        "unknown_invite",
+        "This invitation has been replaced, or was cut short. Ask the lab's owner for its link.",
+        field="invite",
+    )
+
+
+def is_lab_invitation(store: Store, invite: str) -> bool:
+    """Whether it lets a newcomer sign up where that needs an invitation. A suspended player's does not."""
+    lab = _find_invited(store, invite)
+    return bool(lab and len(lab.members) < MAX_MEMBERS and read_account(store, lab.owner).state == "active")
+
+
+@retried
+def join_lab(store: Store, account_id: str, invite: str, now: datetime) -> Lab:
+    """Joining again changes nothing."""
+    lab = invited_to(store, invite)
+    if account_id not in lab.members:
+        if len(lab.members) >= MAX_MEMBERS:
+            raise Rejected(
+                "lab_full", f"This lab has {MAX_MEMBERS} members, which is the limit.", limit=MAX_MEMBERS
+            )
+        own, labs = read_own_labs(store, account_id)
+        store.write(_admit(store, lab, read_account(store, account_id), own, labs, now))
+    return lab
+
+
+def _admit(
+    store: Store, lab: Lab, account: Account, own: OwnLabs, labs: list[Lab], now: datetime
+) -> list[Action]:
+    if len(labs) >= MAX_LABS:
+        raise Rejected(
+            "too_many_labs", f"An account is in {MAX_LABS} labs at most. Leave one first.", limit=MAX_LABS
+        )
+    own.ids = [one.id for one in (*labs, lab)]
+    day = read_calendar(store).settled
+    mark = Mark.find(store, account.id, day) if day else None
+    growth = mark.growth_to_carry if mark else Decimal(1)
+    lab.members[account.id] = Member(joined=now, since=day, growth=growth, entries=account.ledger_length)
+    return [lab.put(), own.put(), unless_closing(store, account.id)]

@@ -1,0 +1,127 @@
+"""A lab as one of its members sees it."""
+
+from datetime import date, datetime
+from decimal import Decimal
+
+from pydantic import Field
+
+from peer_revenue.accounts.tokens import Caller
+from peer_revenue.features.labs.journal_club import Suggestion, read_suggestions
+from peer_revenue.features.labs.lab import Lab
+from peer_revenue.features.labs.league import League, read_league
+from peer_revenue.market.money import credits, four_places
+from peer_revenue.model import Model
+from peer_revenue.papers.paper import Paper, read_papers
+from peer_revenue.store.base import Store
+from peer_revenue.web.api import Money, Price
+
+AUTHORS_NAMED = 3
+
+
+class BestCallView(Model):
+    ticker: str
+    short: bool
+    gain: Money
+
+
+class MemberView(Model):
+    handle: str
+    joined: datetime
+    # Null, with a Foresight of 0, until a listing has settled since they both joined and traded.
+    rank: int | None
+    foresight: Price
+    month_foresight: Price
+    best_call: BestCallView | None
+
+
+class WinnerView(Model):
+    month: str
+    # Null if they have left.
+    handle: str | None
+    foresight: Price
+
+
+class SuggestionView(Model):
+    id: str
+    title: str
+    title_html: str
+    authors: str
+    added_by: str | None
+    note: str
+    votes: int
+    voted: bool
+    discussed: datetime | None
+
+
+class LabView(Model):
+    id: str
+    name: str
+    owner: str
+    invite: str | None = Field(description="Only for the owner, and not for an API key.")
+    day: date | None
+    members: list[MemberView]
+    winners: list[WinnerView]
+    papers: list[SuggestionView]
+
+
+def _return(value: Decimal) -> str:
+    # Adding zero turns -0.0000 into 0.0000.
+    return f"{four_places(value) + 0:f}"
+
+
+def _member(lab: Lab, league: League, account_id: str, place: int) -> MemberView:
+    score, call = league.scores.get(account_id), league.honours.best_calls.get(account_id)
+    return MemberView(
+        handle=league.handles[account_id],
+        joined=lab.members[account_id].joined,
+        rank=place if score else None,
+        foresight=_return(score.since_joining if score else Decimal(0)),
+        month_foresight=_return(score.month if score else Decimal(0)),
+        best_call=BestCallView(ticker=call.ticker, short=call.short, gain=credits(call.gain))
+        if score and call
+        else None,
+    )
+
+
+def _suggestion(one: Suggestion, paper: Paper, league: League, reader_id: str) -> SuggestionView:
+    return SuggestionView(
+        id=paper.id,
+        title=paper.title_plain,
+        title_html=paper.title_html,
+        authors=", ".join(paper.names[:AUTHORS_NAMED])
+        + (" et al." if len(paper.authors) > AUTHORS_NAMED else ""),
+        added_by=league.handles.get(one.added_by or ""),
+        note=one.note,
+        votes=len(one.votes),
+        voted=reader_id in one.votes,
+        discussed=one.discussed,
+    )
+
+
+def papers_of(store: Store, lab: Lab) -> list[tuple[Suggestion, Paper]]:
+    suggestions = read_suggestions(store, lab)
+    papers = read_papers(store, (one.paper_id for one in suggestions))
+    return [(one, papers[one.paper_id]) for one in suggestions if one.paper_id in papers]
+
+
+def view_of(store: Store, lab: Lab, reader: Caller) -> LabView:
+    league, reader_id = read_league(store, lab), reader.account.id
+    return LabView(
+        id=lab.id,
+        name=lab.name,
+        owner=league.handles[lab.owner],
+        invite=lab.invite if lab.owner == reader_id and not reader.token.api_key else None,
+        day=league.day,
+        members=[
+            _member(lab, league, account_id, place) for place, account_id in enumerate(league.handles, 1)
+        ],
+        winners=[
+            WinnerView(
+                month=f"{one.month:%Y-%m}",
+                handle=league.handles.get(one.account_id),
+                foresight=_return(one.foresight),
+            )
+            for one in reversed(league.honours.winners)
+        ],
+        papers=[_suggestion(one, paper, league, reader_id) for one, paper in papers_of(store, lab)],
+    )

@@ -1,0 +1,26 @@
+"""Saved papers, with their tags and notes: keeping, sharing, exporting and bringing in."""
+
+from peer_revenue.web.declaration import KEY, LARGE_BODY_BYTES, Feature, api, page, part
+
+FEATURE = Feature(
+    site=[
+        page("/library", "pages.library_page"),
+        page("/library/shared", "pages.shared_page", "key start"),
+        page("/library/shared.bib", "pages.shared_bibtex", "key", costly=True),
+        page("/reading-list", "pages.reading_list", "ids start"),
+    ],
+    search=[
+        api("POST /library/matches", "search_api.post_library_matches", most_bytes=LARGE_BODY_BYTES),
+        api("POST /library/exports", "search_api.post_library_export", most_bytes=LARGE_BODY_BYTES),
+        api("POST /recommendations/references", "search_api.find_cited", most_bytes=LARGE_BODY_BYTES),
+        part("/library/rows", "rows.post_library_rows"),
+    ],
+    orders=[
+        api("GET /me/library", "api.get_library", KEY),
+        api("POST /me/library/changes", "api.post_library_changes", KEY),
+        api("GET /me/library/links", "api.get_shared_links", KEY),
+        api("POST /me/library/links", "api.post_shared_link", KEY),
+    ],
+    personal={"library": [], "library-links": ["link_keys"]},
+    erase="sharing.erase_links",
+)

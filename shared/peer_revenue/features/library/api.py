@@ -1,0 +1,81 @@
+"""An account's library."""
+
+from datetime import date
+from typing import Annotated
+
+from aws_lambda_powertools.event_handler.openapi.params import Query
+from pydantic import Field
+
+from peer_revenue.features.library.editing import change_library
+from peer_revenue.features.library.parts import part_of
+from peer_revenue.features.library.reading import read_library
+from peer_revenue.features.library.saved import parse_tag
+from peer_revenue.features.library.sharing import SharedTags, read_shared_tags, set_shared
+from peer_revenue.model import Model
+from peer_revenue.runtime import current
+from peer_revenue.web.api import Body, ChangeResults, Changes
+from peer_revenue.web.auth import caller
+from peer_revenue.web.request import site_origin
+
+Since = Annotated[int, Query(ge=0, description="The `version` of an earlier answer.")]
+
+
+class SavedPaperView(Model):
+    id: str
+    part: int
+    number: int = Field(description="Higher is newer.")
+    saved: date | None
+    tags: list[str]
+    note: str
+    read: bool
+
+
+class LibraryView(Model):
+    version: int
+    parts: list[int] = Field(
+        description="`papers` holds all that is now in these parts, and no others changed."
+    )
+    papers: list[SavedPaperView] = Field(description="Newest first.")
+
+
+class Sharing(Body):
+    tag: Annotated[str, Field(max_length=200, repr=False)]
+    shared: bool = True
+
+
+class SharedLink(Model):
+    tag: str
+    url: str
+
+
+class SharedLinks(Model):
+    links: list[SharedLink]
+
+
+def _links(shared: SharedTags) -> SharedLinks:
+    page = f"{site_origin()}/library/shared"
+    links = [SharedLink(tag=tag, url=f"{page}?key={key}") for tag, key in sorted(shared.link_keys.items())]
+    return SharedLinks(links=links)
+
+
+def get_library(since: Since = 0) -> LibraryView:
+    """Your saved papers."""
+    version, parts, papers = read_library(current().store, caller().account.id, since)
+    views = [SavedPaperView(**vars(paper), part=part_of(paper.id)) for paper in papers]
+    return LibraryView(version=version, parts=parts, papers=views)
+
+
+def post_library_changes(body: Changes) -> ChangeResults:
+    """Save, tag, annotate or remove papers."""
+    refusals = change_library(current().store, caller().account.id, body.changes, current().clock())
+    return ChangeResults(refusals=refusals)
+
+
+def get_shared_links() -> SharedLinks:
+    """Your shared tags."""
+    return _links(read_shared_tags(current().store, caller().account.id))
+
+
+def post_shared_link(body: Sharing) -> SharedLinks:
+    """Share a tag, or revoke its link."""
+    return _links(set_shared(current().store, caller().account.id, parse_tag(body.tag), wanted=body.shared))

@@ -1,0 +1,63 @@
+// The reader's saved papers, kept by synced.js. features/library/editing.py changes the account's by the same rules.
+
+import { account } from "./account-storage.js";
+import { api } from "./api.js";
+import { collection } from "./synced.js";
+
+export const LIBRARY = "own:library";
+const path = "/me/library";
+// Without an account each paper also waits in the outbox, which every page reads.
+export const mostSaved = () => (account() ? 10_000 : 3000);
+
+/** A tag's key is "ID,TAG". */
+function apply(copy, changes) {
+  const papers = new Map(copy?.papers.map((paper) => [paper.id, paper]));
+  let number = copy?.papers[0]?.number ?? 0;
+  for (const { kind, key, value } of changes) {
+    const [id, tag] = kind === "tag" ? key.split(",") : [key];
+    if (!value && (kind === "paper" || !papers.has(id))) papers.delete(id);
+    else {
+      const old = papers.get(id) ?? { id, number: ++number, saved: new Date().toISOString().slice(0, 10), tags: [], note: "", read: false };
+      const tags = old.tags.filter((other) => other !== tag).concat(value ? tag : []).sort();
+      papers.set(id, { ...old, ...{ tag: { tags }, note: { note: value?.text ?? value ?? "" }, read: { read: !!value } }[kind] });
+    }
+  }
+  return { version: copy?.version, papers: [...papers.values()].sort((one, other) => other.number - one.number) };
+}
+
+/** Only the parts that have changed. A paper saved here has no part until the server has it. */
+async function download(copy) {
+  const { version, parts, papers } = await api("GET", `${path}?since=${copy?.version ?? 0}`);
+  return { version, papers: [...papers, ...(copy?.papers ?? []).filter(({ part }) => part >= 0 && !parts.includes(part))] };
+}
+
+export const library = collection({ name: LIBRARY, path, apply, download });
+/** Newest first. */
+export const savedPapers = (tag) => (library.read()?.papers ?? []).filter(({ tags }) => !tag || tags.includes(tag));
+export const savedIds = (tag) => savedPapers(tag).map(({ id }) => id);
+
+export function tagCounts() {
+  const counts = new Map();
+  for (const tag of savedPapers().flatMap(({ tags }) => tags).sort()) counts.set(tag, (counts.get(tag) ?? 0) + 1);
+  return counts;
+}
+
+// What was taken out on this page comes back whole if it is saved again.
+const removed = new Map();
+document.addEventListener("session", () => removed.clear());
+
+/** The last of `ids` becomes the newest. Those that there is no room for are left out. */
+export function setSaved(ids, wanted) {
+  if (wanted) ids = ids.slice(0, Math.max(0, mostSaved() - savedPapers().length));
+  else for (const paper of savedPapers()) if (ids.includes(paper.id)) removed.set(paper.id, paper);
+  const changes = ids.flatMap((id) => {
+    const { tags = [], note, read } = removed.get(id) ?? {};
+    if (wanted) removed.delete(id);
+    const own = [...tags.map((tag) => ["tag", `${id},${tag}`, true]), ["note", id, note && { text: note, replaces: [] }], ["read", id, read]];
+    const saving = [["paper", id, true], ...own].filter(([, , value]) => value).map(([kind, key, value]) => ({ kind, key, value }));
+    // The paper goes last, and the account keeps it if it then has a note that this device never saw.
+    const undone = account() ? { note: { text: "", replaces: [note] }, paper: false } : {};
+    return wanted ? saving : saving.reverse().map((change) => ({ ...change, value: undone[change.kind] ?? null }));
+  });
+  library.change(...changes);
+}

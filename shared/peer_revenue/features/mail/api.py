@@ -1,0 +1,107 @@
+"""Subscribing to the morning mail, and the links that its mails hold."""
+
+from typing import Annotated, Literal
+from urllib.parse import urlencode
+
+from aws_lambda_powertools.event_handler import Response
+from aws_lambda_powertools.event_handler.openapi.params import Query
+from pydantic import Field
+
+from peer_revenue.errors import NotFound, Rejected
+from peer_revenue.features.mail import subscribing
+from peer_revenue.features.mail.addresses import parse_address
+from peer_revenue.features.mail.mailboxes import stop_reason
+from peer_revenue.features.mail.subscription import Frequency, SubscriptionState, read_subscription
+from peer_revenue.model import Model
+from peer_revenue.runtime import current
+from peer_revenue.web.api import Body
+from peer_revenue.web.auth import caller
+from peer_revenue.web.request import client_address
+
+LinkToken = Annotated[str, Query(max_length=200)]
+Then = Annotated[
+    Literal["page"] | None, Query(description="For the site's own form: answer with a redirect.")
+]
+
+
+class DigestRequest(Body):
+    email: Annotated[str, Field(max_length=400, repr=False)]
+    every: Frequency = "day"
+
+
+class DigestView(Model):
+    email: str | None
+    every: Frequency
+    state: SubscriptionState
+
+
+class LinkOutcome(Model):
+    state: SubscriptionState
+
+
+def _view(account_id: str) -> DigestView:
+    runtime = current()
+    if not (subscription := read_subscription(runtime.store, account_id)):
+        return DigestView(email=None, every="day", state="off")
+    state, reason = subscription.state, stop_reason(runtime.store, subscription.email, runtime.clock())
+    # Only an address's owner learns that it has complained.
+    if reason == "bounce" or (reason and state == "on"):
+        state = "stopped"
+    return DigestView(email=subscription.email or None, every=subscription.every, state=state)
+
+
+def get_digest() -> DigestView:
+    """Your morning mail."""
+    return _view(caller().account.id)
+
+
+def put_digest(body: DigestRequest) -> DigestView:
+    """Ask for the morning mail."""
+    runtime, account_id = current(), caller().account.id
+    if not runtime.offers_mail:
+        raise Rejected("no_mail", "This site sends no mail. For you has a private feed of the same papers.")
+    email, client = parse_address(body.email), client_address()
+    subscribing.subscribe(runtime.store, account_id, email, body.every, client, runtime.clock())
+    return _view(account_id)
+
+
+def delete_digest() -> None:
+    """Stop the mail, and erase the address."""
+    subscribing.unsubscribe(current().store, caller().account.id)
+
+
+def _to_page(step: str, **parameters: str) -> Response[str]:
+    return Response(303, body="", headers={"Location": f"/mail/{step}?{urlencode(parameters)}".rstrip("?")})
+
+
+def ask_to_confirm(token: LinkToken) -> Response[str]:
+    """The page that asks to confirm. It changes nothing."""
+    return _to_page("confirm", token=token)
+
+
+def ask_to_unsubscribe(token: LinkToken) -> Response[str]:
+    """The page that asks to unsubscribe. It changes nothing."""
+    return _to_page("unsubscribe", token=token)
+
+
+def confirm(token: LinkToken, then: Then = None) -> LinkOutcome | Response[str]:
+    """Confirm an address."""
+    try:
+        subscribing.confirm_address(current().store, token, current().clock())
+    except NotFound:
+        if then:
+            return _to_page("expired")
+        raise
+    return _to_page("confirmed") if then else LinkOutcome(state="on")
+
+
+def unsubscribe(token: LinkToken, then: Then = None) -> LinkOutcome | Response[str]:
+    """Unsubscribe, as in RFC 8058."""
+    try:
+        subscription = subscribing.find_by_unsubscribe_token(current().store, token)
+    except NotFound:
+        if then:
+            return _to_page("unknown")
+        raise
+    subscribing.unsubscribe(current().store, subscription.account_id)
+    return _to_page("unsubscribed") if then else LinkOutcome(state="off")

@@ -1,0 +1,142 @@
+"""Gathers a reader's digest. What readers have in common, such as a search or a paper, is worked out once."""
+
+from collections.abc import Collection, Sequence
+from datetime import date, timedelta
+from functools import lru_cache
+from urllib.parse import urlencode
+
+from peer_revenue.accounts.account import read_account
+from peer_revenue.arxiv.schedule import next_listing_day
+from peer_revenue.errors import Invalid, NotReady
+from peer_revenue.features.for_you.account_interests import interests_of
+from peer_revenue.features.for_you.for_you import ForYou
+from peer_revenue.features.for_you.interests import Interests
+from peer_revenue.features.mail.digest import Digest, MailedPaper, Section
+from peer_revenue.features.mail.subscription import Subscription
+from peer_revenue.features.results.news import news_since
+from peer_revenue.features.results.wording import sentences
+from peer_revenue.papers.lists import EVERYTHING, read_day_lists
+from peer_revenue.papers.paper import Paper
+from peer_revenue.papers.texts import change_on
+from peer_revenue.runtime import Runtime
+from peer_revenue.search.opening import open_index
+from peer_revenue.search.query import Query, Scope, author_query, parse_query
+
+BEST, FOR_A_SEARCH, BY_AUTHORS, CHANGED = 10, 3, 15, 15
+LONGEST_SPAN = timedelta(days=366)
+
+
+class Composer:
+    """For the mails that follow one settlement."""
+
+    def __init__(self, runtime: Runtime, until: date) -> None:
+        self._store, self._files, self.until = runtime.store, runtime.files, until
+        self._last_ranker: ForYou | None = None
+        self._ranker = lru_cache(8)(self._new_ranker)
+        self._replaced = lru_cache(8)(self._read_replaced)
+        self._found = lru_cache(20_000)(self._search)
+        self._paper = lru_cache(2000)(self._read_paper)
+        self._mailed: dict[str, MailedPaper] = {}
+
+    def compose(self, subscription: Subscription) -> Digest:
+        since = next_listing_day(max(subscription.covered, self.until - LONGEST_SPAN))
+        account = read_account(self._store, subscription.account_id)
+        sections = self.sections(interests_of(self._store, account.id), since)
+        if not account.orders_placed:
+            return Digest(since, self.until, sections)
+        news = news_since(self._store, account, subscription.seen)
+        # A standing is not news enough for a mail of its own.
+        is_news = sections or news.gain or news.failed or news.orders or account.portfolio.positions
+        return Digest(since, self.until, sections, sentences(news) if is_news else [], news.seen)
+
+    def sections(self, interests: Interests, since: date) -> list[Section]:
+        """A new paper is in the first section that has it, and in no other."""
+        if interests.is_empty:
+            return []
+        sections, shown = [self._best(interests, since)], set(interests.dismissed)
+        for search in (None, *interests.searches):
+            shown.update(paper.id for paper in sections[-1].papers)
+            if search is None:
+                sections.append(self._by_authors(interests.authors, since, shown))
+            else:
+                sections.append(self._for_search(search, since, shown))
+        return [section for section in (*sections, self._changed(interests.saved, since)) if section.papers]
+
+    def _best(self, interests: Interests, since: date) -> Section:
+        ranking = self._ranker(since).rank(interests)
+        if ranking.lacks_index:
+            raise NotReady("indexing", "the search index is not ready")
+        papers = [
+            self._as_mailed(one.paper)._replace(note=one.because)
+            for one in ranking.page(0, min(ranking.good, BEST))
+        ]
+        path = f"/for-you?{urlencode({'from': min(since, self.until), 'to': self.until})}"
+        return Section("For you", papers, ("The rest, best first", path))
+
+    def _by_authors(self, names: Sequence[str], since: date, shown: Collection[str]) -> Section:
+        followed: dict[str, list[str]] = {}
+        for name in names:
+            for paper_id in self._found(author_query(name), since)[1]:
+                if paper_id not in shown:
+                    followed.setdefault(paper_id, []).append(" ".join(name.split()))
+        papers = [
+            self._briefly(paper_id, f"you follow {', '.join(followed[paper_id])}")
+            for paper_id in sorted(followed, reverse=True)[:BY_AUTHORS]
+        ]
+        more = ("More by authors you follow", "/search/watched") if len(followed) > BY_AUTHORS else None
+        return Section("By authors you follow", papers, more)
+
+    def _for_search(self, text: str, since: date, shown: Collection[str]) -> Section:
+        try:
+            total, ids = self._found(parse_query(text), since)
+        except Invalid:
+            # The site says what is wrong with it, and the rest of the mail need not wait.
+            total, ids = 0, []
+        unshown = [paper_id for paper_id in ids if paper_id not in shown]
+        path = f"/search?{urlencode({'q': text, 'from': since, 'to': self.until})}"
+        more = (f"All {total:,} new papers", path) if unshown[FOR_A_SEARCH:] or total > len(ids) else None
+        return Section(
+            f"New for “{' '.join(text.split())}”", list(map(self._briefly, unshown[:FOR_A_SEARCH])), more
+        )
+
+    def _changed(self, saved: Sequence[str], since: date) -> Section:
+        replaced = self._replaced(since)
+        changed = [paper_id for paper_id in saved if paper_id in replaced]
+        papers = [self._briefly(one, _change(self._paper(one), replaced[one])) for one in changed[:CHANGED]]
+        more = (f"{len(changed) - CHANGED:,} more in your library", "/library") if changed[CHANGED:] else None
+        return Section("Saved papers that changed", papers, more)
+
+    def _new_ranker(self, since: date) -> ForYou:
+        self._last_ranker = ForYou(self._store, self._files, since, self.until, after=self._last_ranker)
+        return self._last_ranker
+
+    def _search(self, query: Query, since: date) -> tuple[int, list[str]]:
+        index = open_index(self._store, self._files, since, self.until, budget=None)
+        hits = index.search(query, Scope(since=since, until=self.until), limit=BEST + BY_AUTHORS + 1)
+        return hits.total, hits.ids
+
+    def _read_replaced(self, since: date) -> dict[str, date]:
+        """The last day on which each paper was replaced."""
+        days = reversed(read_day_lists(self._store, EVERYTHING, since, self.until))
+        return {paper_id: day_list.day for day_list in days for paper_id in day_list.replaced}
+
+    def _read_paper(self, paper_id: str) -> Paper:
+        paper = Paper.find(self._store, paper_id)
+        assert paper
+        return paper
+
+    def _as_mailed(self, paper: Paper) -> MailedPaper:
+        if paper.id not in self._mailed:
+            self._mailed[paper.id] = MailedPaper.of(paper)
+        return self._mailed[paper.id]
+
+    def _briefly(self, paper_id: str, note: str = "") -> MailedPaper:
+        return self._as_mailed(self._paper(paper_id))._replace(opening="", note=note)
+
+
+def _change(paper: Paper, day: date) -> str:
+    if paper.withdrawn:
+        return "withdrawn"
+    if texts := change_on(paper, day):
+        return f"a new version, with a new {'abstract' if texts[0].title == texts[1].title else 'title'}"
+    return "a new version"

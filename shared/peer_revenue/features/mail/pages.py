@@ -1,0 +1,29 @@
+"""The morning mail's settings, and the pages that a mail's links lead to."""
+
+from peer_revenue.errors import NotFound
+from peer_revenue.features.mail.links import CONFIRM_PATH, UNSUBSCRIBE_PATH
+from peer_revenue.web.declaration import API
+from peer_revenue.web.rendering import Page, page, uncached
+from peer_revenue.web.request import link, parameter
+
+# The steps that ask, each with where its button posts; and those that only tell.
+QUESTIONS = {"confirm": CONFIRM_PATH, "unsubscribe": UNSUBSCRIBE_PATH}
+OUTCOMES = ("confirmed", "expired", "unsubscribed", "unknown")
+
+
+def settings() -> Page:
+    return page("mail.html")
+
+
+def link_step(step: str) -> Page:
+    if step in OUTCOMES:
+        return page("mail-link.html", step=step)
+    if step not in QUESTIONS:
+        raise NotFound("not_found", "The site has no page or file at this address.")
+    return uncached(
+        page(
+            "mail-link.html",
+            step=step,
+            action=link(API + QUESTIONS[step], token=parameter("token") or "-", then="page"),
+        )
+    )

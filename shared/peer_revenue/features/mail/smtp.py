@@ -1,0 +1,139 @@
+"""Sending through an SMTP server, over one connection for as long as it lasts."""
+
+import re
+import smtplib
+import ssl
+from contextlib import suppress
+from dataclasses import dataclass, field
+from email.utils import parseaddr
+from typing import Self
+from urllib.parse import unquote, urlsplit
+
+from peer_revenue.errors import Invalid
+from peer_revenue.features.mail.transport import MailBounced, MailDeferred, MailServerDown, MailUnanswered
+
+PASSWORD_VARIABLE = "PEER_REVENUE_SMTP_PASSWORD"
+PORTS = {"smtp": 25, "smtps": 465}
+THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+CLOSING = 421
+
+
+@dataclass(frozen=True)
+class SmtpServer:
+    scheme: str
+    host: str
+    port: int
+    user: str = ""
+    password: str = field(default="", repr=False)
+    seconds: float = 30
+
+    @classmethod
+    def parse(cls, text: str, password: str) -> Self:
+        # The text is not repeated, as it may hold a password.
+        wrong = Invalid(
+            "invalid_setting", "--smtp-url should be like smtp://user@mail.example.org:587, or smtps://…."
+        )
+        try:
+            url = urlsplit(text.strip() if "://" in text else f"smtp://{text.strip()}")
+            port = url.port
+        except ValueError:
+            raise wrong from None
+        if url.scheme not in PORTS or not url.hostname or url.path.strip("/") or url.query:
+            raise wrong
+        if url.password:
+            sentence = (
+                f"Anyone on this machine can read a command line. Put the password in {PASSWORD_VARIABLE}."
+            )
+            raise Invalid("invalid_setting", sentence)
+        if url.username and not password:
+            raise Invalid(
+                "invalid_setting", f"--smtp-url names a user. Put the password in {PASSWORD_VARIABLE}."
+            )
+        return cls(url.scheme, url.hostname, port or PORTS[url.scheme], unquote(url.username or ""), password)
+
+
+class SmtpTransport:
+    def __init__(self, server: SmtpServer, sender: str) -> None:
+        self._server, self._sender = server, parseaddr(sender)[1]
+        self._connection: smtplib.SMTP | None = None
+        self._just_hung = False
+
+    def address(self, recipient: str) -> None:
+        try:
+            connection = self._begin()
+        except OSError as error:
+            raise MailServerDown(_cause(error)) from None
+        try:
+            code, words = connection.rcpt(recipient)
+        except OSError as error:
+            # A server that checks with the recipient's own may hang on one address, which must not block the rest.
+            self._just_hung = not self._just_hung
+            raise (MailDeferred if self._just_hung else MailServerDown)(f"SMTP {_cause(error)}") from None
+        self._just_hung = False
+        if code == CLOSING:
+            raise MailServerDown(f"SMTP {code}")
+        if code >= 400:
+            raise (MailBounced if _is_no_such_mailbox(code, words) else MailDeferred)(f"SMTP {code}")
+
+    def deliver(self, message: bytes) -> None:
+        assert self._connection
+        try:
+            code, _ = self._connection.data(message)
+        except smtplib.SMTPDataError as error:
+            code = error.smtp_code
+        except OSError as error:
+            raise MailUnanswered(_cause(error)) from None
+        if not 200 <= code < 300:
+            raise (MailDeferred if code >= 400 else MailUnanswered)(f"SMTP {code}")
+
+    def close(self) -> None:
+        if connection := self._connection:
+            self._connection = None
+            with suppress(OSError):
+                connection.quit()
+            connection.close()
+
+    def _begin(self) -> smtplib.SMTP:
+        """Servers end a connection after some number of mails, so one that has been used may be replaced once."""
+        if self._connection:
+            with suppress(OSError):
+                if self._connection.rset()[0] == 250 and self._connection.mail(self._sender)[0] == 250:
+                    return self._connection
+            self.close()
+        connection = self._connect()
+        code, words = connection.mail(self._sender)
+        if code != 250:
+            raise smtplib.SMTPSenderRefused(code, words, self._sender)
+        return connection
+
+    def _connect(self) -> smtplib.SMTP:
+        server, name = self._server, self._sender.rpartition("@")[2]
+        if server.scheme == "smtps":
+            connection: smtplib.SMTP = smtplib.SMTP_SSL(
+                server.host, server.port, name, timeout=server.seconds, context=ssl.create_default_context()
+            )
+        else:
+            connection = smtplib.SMTP(server.host, server.port, name, server.seconds)
+        self._connection = connection
+        connection.ehlo_or_helo_if_needed()
+        # With a user this insists on TLS: a password never crosses a network in the clear.
+        wants_tls = server.user or connection.has_extn("starttls")
+        if server.scheme == "smtp" and wants_tls and server.host not in THIS_MACHINE:
+            connection.starttls(context=ssl.create_default_context())
+            connection.ehlo()
+        if server.user:
+            connection.login(server.user, server.password)
+        return connection
+
+
+def _is_no_such_mailbox(code: int, words: bytes) -> bool:
+    """A refusal to relay is also a 550, and must not stop every address."""
+    if status := re.match(rb"\d\.\d+\.\d+", words):
+        return status[0] in (b"5.1.1", b"5.1.2", b"5.1.3", b"5.1.6", b"5.1.10", b"5.2.1")
+    return code in (550, 551, 553) and not re.search(rb"(?i)relay|auth|sender|spam|block|polic|limit", words)
+
+
+def _cause(error: OSError) -> str:
+    if isinstance(error, smtplib.SMTPResponseException):
+        return f"{type(error).__name__} {error.smtp_code}"
+    return f"{type(error).__name__}: {error}"

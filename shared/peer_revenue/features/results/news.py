@@ -1,0 +1,149 @@
+"""What has happened to a player since they were last told."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+
+from peer_revenue.accounts.account import Account, read_account, unless_closing
+from peer_revenue.features.discovery.new_words import NewWord, read_new_words
+from peer_revenue.features.results.looks import Looks, Seen, last_look_before
+from peer_revenue.features.results.trades import MAX_ENTRIES, PastTrade, latest_entries, trades_among
+from peer_revenue.features.results.word_gains import LONGEST_ABSENCE, WordGain, word_gains
+from peer_revenue.features.trading.leaderboard import Leaderboard, read_leaderboard
+from peer_revenue.features.trading.ledger import LedgerEntry
+from peer_revenue.features.trading.marks import Mark, marks_between
+from peer_revenue.features.trading.orders import Order
+from peer_revenue.market.portfolio import STARTING_CASH
+from peer_revenue.papers.stocks import named_stocks
+from peer_revenue.store.base import Store
+from peer_revenue.store.retry import retried
+
+# Someone who has never looked is told of this many listings at most.
+FIRST_LOOK = 20
+ENOUGH_FOR_MOST = 50
+ORDERS_TOLD = 50
+NEW_WORDS_TOLD = 10
+
+
+@dataclass(frozen=True)
+class ShortAtRisk:
+    ticker: str
+    collateral: int
+    index: Decimal
+    ends_at: Decimal
+
+
+@dataclass
+class News:
+    # To pass as `seen` next time. None until a listing has settled.
+    seen: Seen | None
+    plays: bool
+    # The settlements that are told of, and the change in worth over them, in cents.
+    listings: int = 0
+    gain: int = 0
+    words: list[WordGain] = field(default_factory=list)
+    failed: list[PastTrade] = field(default_factory=list)
+    at_risk: list[ShortAtRisk] = field(default_factory=list)
+    # Queued orders that were filled or rejected.
+    orders: list[Order] = field(default_factory=list)
+    mark: Mark | None = None
+    place_before: int | None = None
+    # A player can also lack a place for being suspended, or until the first settlement after an upgrade.
+    is_off_the_table: bool = False
+    new_words: list[NewWord] = field(default_factory=list)
+
+
+def news_since(store: Store, account: Account, seen: Seen | None = None) -> News:
+    """Without `seen`, since the player last looked before the newest listing settled. It only reads."""
+    leaderboard, newest = read_leaderboard(store), read_new_words(store, NEW_WORDS_TOLD)[0]
+    now = _seen_now(account, leaderboard, newest)
+    news = News(now, plays=account.orders_placed > 0)
+    if not now:
+        return news
+    seen = seen or last_look_before(store, account.id, now.day)
+    most = (LONGEST_ABSENCE if seen else FIRST_LOOK) + 1
+    marks = marks_between(store, account.id, seen.day if seen else date.min, now.day, most)
+    news.mark = marks[-1] if marks else None
+    news.is_off_the_table = bool(news.mark and leaderboard.tables.is_full_above(news.mark.growth - 1))
+    is_new = len(marks) < most and not (seen and marks and marks[0].day == seen.day)
+    start = None if is_new else marks.pop(0)
+    since = start.day if start else date.min
+    if news.plays:
+        # The nights before the first trade are no news.
+        news.listings = sum(bool(mark.turnover) for mark in marks)
+        news.gain = marks[-1].worth - (start.worth if start else STARTING_CASH) if marks else 0
+        news.place_before = seen.place if seen else None
+        news.at_risk = _shorts_at_risk(store, account)
+        _add_trading(store, account, news, since, now.day, seen)
+    news.new_words = [
+        word
+        for word in newest
+        if (marks and word.day >= marks[0].day)
+        or (seen and word.day == seen.day and word.ticker not in seen.new_words)
+    ]
+    return news
+
+
+def _seen_now(account: Account, leaderboard: Leaderboard, newest: list[NewWord]) -> Seen | None:
+    if not leaderboard.day:
+        return None
+    return Seen(
+        day=leaderboard.day,
+        entries=account.ledger_length,
+        place=leaderboard.tables.place_of(account.id),
+        new_words=[word.ticker for word in newest if word.day == leaderboard.day],
+    )
+
+
+def _shorts_at_risk(store: Store, account: Account) -> list[ShortAtRisk]:
+    shorts = {ticker: held for ticker, held in sorted(account.portfolio.positions.items()) if held.shares < 0}
+    return [
+        ShortAtRisk(stock.ticker, short.collateral, stock.quote.index, short.ends_at)
+        for stock in (named_stocks(shorts).read(store) if shorts else [])
+        if (short := shorts[stock.ticker]).ends_at and short.nears_its_end(stock.quote)
+    ]
+
+
+def _add_trading(
+    store: Store, account: Account, news: News, since: date, until: date, seen: Seen | None
+) -> None:
+    def is_whole(entries: list[LedgerEntry]) -> bool:
+        return entries[0].number == 1 or any(trade.day < since for trade in trades_among(entries))
+
+    entries = latest_entries(store, account, ENOUGH_FOR_MOST)
+    if not is_whole(entries):
+        entries = latest_entries(store, account, MAX_ENTRIES)
+    trades = [trade for trade in trades_among(entries) if trade.day >= since]
+    if news.listings and is_whole(entries):
+        news.words = word_gains(store, account.portfolio, trades, since, until, news.gain)
+    told = (
+        seen.entries
+        if seen
+        else max((one.number for one in entries if one.day and one.day <= since), default=0)
+    )
+    untold = [entry for entry in entries if entry.number > told]
+    news.failed = [trade for trade in trades_among(untold) if trade.moved.kind == "forfeit"]
+    ended = [one.order_id for one in untold if one.order_id and one.movement.kind == "release"][-ORDERS_TOLD:]
+    orders = Order.get_many(store, [Order.key_of(account.id, one) for one in ended]).values() if ended else ()
+    news.orders = sorted(
+        (order for order in orders if order.status != "cancelled"), key=lambda order: order.id
+    )
+
+
+@retried
+def record_look(store: Store, account_id: str, day: date, entries: int) -> None:
+    """The player has seen the news up to that listing and ledger entry. If another has settled since, it is ignored."""
+    account = read_account(store, account_id)
+    now = _seen_now(account, read_leaderboard(store), read_new_words(store, NEW_WORDS_TOLD)[0])
+    if not now or now.day != day:
+        return
+    now.entries = min(entries, now.entries)
+    looks = Looks.find(store, account_id) or Looks(account_id=account_id, latest=now)
+    if looks.latest.day < day:
+        looks.before = looks.latest
+    elif looks.revision:
+        now.entries = max(now.entries, looks.latest.entries)
+        if now == looks.latest:
+            return
+    looks.latest = now
+    store.write([looks.put(), unless_closing(store, account_id)])

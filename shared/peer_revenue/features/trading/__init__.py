@@ -1,0 +1,21 @@
+"""Orders, settlement, the ledger and its audit, and the rankings."""
+
+from peer_revenue.web.declaration import KEY, OPTIONAL, Feature, api, page
+
+FEATURE = Feature(
+    feed=[api("GET /leaderboard", "feed_api.get_leaderboard")],
+    site=[page("/leaderboard", "pages.leaderboard", "period"), page("/portfolio", "pages.portfolio")],
+    orders=[
+        api("GET /me", "portfolio_api.me", KEY),
+        api("GET /me/history", "portfolio_api.worth_history", KEY),
+        api("GET /me/trades.csv", "portfolio_api.trades_csv", KEY),
+        api("POST /quotes", "quotes_api.preview_order", OPTIONAL),
+        api("GET /quotes/{ticker}", "quotes_api.trading_options", OPTIONAL),
+        api("POST /orders", "api.place_order", KEY, 201),
+        api("POST /orders/checks", "api.check_order", KEY),
+        api("GET /orders", "api.list_orders", KEY),
+        api("GET /orders/{id}", "api.get_order", KEY),
+        api("DELETE /orders/{id}", "api.cancel_order", KEY),
+    ],
+    personal={"order": [], "placed": [], "mark": []},
+)

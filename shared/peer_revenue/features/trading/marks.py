@@ -1,0 +1,96 @@
+"""A mark is an account valued at one settlement. Marks make the rankings and each portfolio's chart."""
+
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+
+from peer_revenue.accounts.account import Account, personal_key
+from peer_revenue.features.trading.leaderboard import Standing, Table, Tables
+from peer_revenue.market.foresight import RANKED_AFTER, capital_of, daily_return
+from peer_revenue.market.portfolio import STARTING_CASH
+from peer_revenue.papers.stocks import Stock
+from peer_revenue.store.base import Store
+from peer_revenue.store.record import Record
+
+GROWTH_PLACES = Decimal("1e-10")
+
+
+class Mark(Record):
+    KEY = personal_key("{account_id}", "mark#{day}")
+    account_id: str
+    day: date
+    worth: int = STARTING_CASH
+    worth_before_month: int = STARTING_CASH
+    # What 1 has grown to under Foresight.
+    growth: Decimal = Decimal(1)
+    month_growth: Decimal = Decimal(1)
+    # Counted from the account's first trade.
+    settlements: int = 0
+    turnover: int = 0
+    capital: int = STARTING_CASH
+
+    @property
+    def growth_to_carry(self) -> Decimal:
+        """Nothing compounds from zero, so an account at -100% goes on from the share of its grant that it has left."""
+        return self.growth or Decimal(min(max(self.worth, 0), STARTING_CASH)) / STARTING_CASH
+
+
+class Valuer:
+    """Marks accounts against the stocks as one settlement left them."""
+
+    def __init__(self, day: date, stocks: Iterable[Stock]) -> None:
+        self._day = day
+        by_ticker = {stock.ticker: stock for stock in stocks}
+        self.quotes = {ticker: stock.quote for ticker, stock in by_ticker.items()}
+        self._before = {ticker: stock.previous_index for ticker, stock in by_ticker.items()}
+        self._after = {ticker: quote.index for ticker, quote in self.quotes.items()}
+
+    def mark(self, account: Account, last: Mark | None) -> Mark:
+        portfolio = account.portfolio
+        last = last or Mark(account_id=account.id, day=self._day)
+        same_month = last.day.replace(day=1) == self._day.replace(day=1)
+        traded = portfolio.turnover - last.turnover
+        factor = 1 + daily_return(portfolio, self._before, self._after, traded, last.capital)
+        return Mark(
+            account_id=account.id,
+            day=self._day,
+            worth=portfolio.worth(self.quotes),
+            worth_before_month=last.worth_before_month if same_month else last.worth,
+            growth=(last.growth_to_carry * factor).quantize(GROWTH_PLACES),
+            month_growth=((last.month_growth if same_month else 1) * factor).quantize(GROWTH_PLACES),
+            settlements=last.settlements + bool(portfolio.turnover),
+            turnover=portfolio.turnover,
+            capital=round(capital_of(portfolio, self._after)),
+        )
+
+
+def enter_marks(tables: Tables, marked: list[tuple[Account, Mark]]) -> None:
+    def standing(account: Account, score: Decimal | int) -> Standing:
+        return Standing(account_id=account.id, handle=account.handle, score=Decimal(score))
+
+    active = [(account, mark) for account, mark in marked if account.state == "active"]
+    tables.enter("worth", "all", (standing(account, mark.worth) for account, mark in active))
+    tables.enter(
+        "worth",
+        "month",
+        (standing(account, mark.worth - mark.worth_before_month) for account, mark in active),
+    )
+    groups: dict[Table, list[tuple[Account, Mark]]] = {
+        "foresight": [(account, mark) for account, mark in active if mark.settlements >= RANKED_AFTER],
+        "provisional": [(account, mark) for account, mark in active if 0 < mark.settlements < RANKED_AFTER],
+    }
+    for name, group in groups.items():
+        tables.enter(name, "all", (standing(account, mark.growth - 1) for account, mark in group))
+        tables.enter(name, "month", (standing(account, mark.month_growth - 1) for account, mark in group))
+
+
+def recent_marks(store: Store, account_id: str, limit: int) -> list[Mark]:
+    """The last marks, oldest first."""
+    return marks_between(store, account_id, date.min, date.max, limit)
+
+
+def marks_between(store: Store, account_id: str, first: date, last: date, limit: int) -> list[Mark]:
+    """The latest of them, oldest first."""
+    low, high = Mark.key_of(account_id, first), Mark.key_of(account_id, last)
+    items = store.query(low.pk, low=low.sk, high=high.sk, reverse=True, limit=limit)
+    return [Mark.of(item) for item in reversed(items)]

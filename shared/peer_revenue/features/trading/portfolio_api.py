@@ -1,0 +1,122 @@
+"""A player's own portfolio and history."""
+
+import csv
+import io
+from datetime import date
+from typing import Annotated
+
+from aws_lambda_powertools.event_handler import Response
+from aws_lambda_powertools.event_handler.openapi.params import Query
+
+from peer_revenue.features.trading.ledger import read_entries
+from peer_revenue.features.trading.marks import recent_marks
+from peer_revenue.market.money import credits, four_places
+from peer_revenue.market.portfolio import Portfolio
+from peer_revenue.model import Model
+from peer_revenue.papers.stocks import Stock, named_stocks
+from peer_revenue.runtime import current
+from peer_revenue.web.api import Money, Price, price_text
+from peer_revenue.web.auth import caller
+from peer_revenue.web.declaration import API
+
+MARKS_SHOWN = 260
+ENTRIES_A_FILE = 20_000
+
+
+class PositionView(Model):
+    ticker: str
+    name: str
+    # Negative for a short.
+    shares: int
+    reserved_shares: int
+    price: Price | None
+    index: Price | None
+    collateral: Money
+    # Of a short: the index at which it fails, and whether the index is three quarters of that.
+    ends_at: Price | None
+    near_end: bool
+    cost: Money
+    # What closing it would bring now, after impact and fee.
+    value: Money
+    profit: Money
+
+
+class Me(Model):
+    handle: str
+    suspended: bool
+    cash: Money
+    reserved: Money
+    worth: Money
+    positions: list[PositionView]
+
+
+class MarkView(Model):
+    day: date
+    worth: Money
+    foresight: Price
+
+
+class WorthHistory(Model):
+    history: list[MarkView]
+
+
+def _position(portfolio: Portfolio, stock: Stock) -> PositionView:
+    position = portfolio.positions[stock.ticker]
+    value = position.liquidation_value(stock.quote)
+    return PositionView(
+        ticker=stock.ticker,
+        name=stock.word.name,
+        shares=position.shares,
+        reserved_shares=portfolio.reserved_shares(stock.ticker),
+        price=price_text(stock.quote.price),
+        index=price_text(stock.quote.index),
+        collateral=credits(position.collateral),
+        ends_at=price_text(position.ends_at),
+        near_end=position.nears_its_end(stock.quote),
+        cost=credits(position.cost),
+        value=credits(value),
+        profit=credits(value - position.cost),
+    )
+
+
+def me() -> Me:
+    """Your cash, worth and positions."""
+    account = caller().account
+    portfolio = account.portfolio
+    stocks = named_stocks(sorted(portfolio.positions)).read(current().store)
+    return Me(
+        handle=account.handle,
+        suspended=account.state == "suspended",
+        cash=credits(portfolio.cash),
+        reserved=credits(portfolio.reserved),
+        worth=credits(portfolio.worth({stock.ticker: stock.quote for stock in stocks})),
+        positions=[_position(portfolio, stock) for stock in stocks],
+    )
+
+
+def worth_history() -> WorthHistory:
+    """Your last 260 settlements, oldest first."""
+    marks = recent_marks(current().store, caller().account.id, MARKS_SHOWN)
+    views = [
+        MarkView(day=mark.day, worth=credits(mark.worth), foresight=f"{four_places(mark.growth - 1):f}")
+        for mark in marks
+    ]
+    return WorthHistory(history=views)
+
+
+def trades_csv(cursor: Annotated[int, Query(ge=1, le=10**9)] = 1) -> Response[str]:
+    """Your trades."""
+    entries = read_entries(current().store, caller().account.id, cursor, ENTRIES_A_FILE + 1)
+    text = io.StringIO()
+    # No cell holds a player's text, so none can be a formula.
+    rows = csv.writer(text)
+    rows.writerow(["time_utc", "order", "ticker", "side", "shares", "value", "fee", "cash_change"])
+    for entry in entries[:ENTRIES_A_FILE]:
+        if (moved := entry.movement).shares:
+            amounts = map(credits, (abs(moved.house), moved.fee, moved.cash))
+            when = f"{entry.at:%Y-%m-%d %H:%M:%S}"
+            rows.writerow([when, entry.order_id, moved.ticker, moved.kind, abs(moved.shares), *amounts])
+    headers = {"Content-Disposition": 'attachment; filename="trades.csv"'}
+    if len(entries) > ENTRIES_A_FILE:
+        headers["Link"] = f'<{API}/me/trades.csv?cursor={cursor + ENTRIES_A_FILE}>; rel="next"'
+    return Response(200, "text/csv; charset=utf-8", text.getvalue(), headers)

@@ -1,0 +1,118 @@
+"""What can be ordered in a word, and what an order would cost. Nothing here places one."""
+
+from typing import Literal
+
+from peer_revenue.accounts.account import Account
+from peer_revenue.accounts.changes import Objection
+from peer_revenue.features.trading.api import OrderRequest, OrderView, order_view
+from peer_revenue.features.trading.preview import (
+    allowed_sides,
+    newcomer,
+    obstacle,
+    queued_orders,
+    why_not_open,
+)
+from peer_revenue.features.trading.trading import Broker
+from peer_revenue.market.money import credits, four_places
+from peer_revenue.market.portfolio import Side
+from peer_revenue.market.trade import check_limit, check_word, effect, guarded_price, price
+from peer_revenue.model import Model
+from peer_revenue.papers.stocks import Stock, find_stock
+from peer_revenue.runtime import current
+from peer_revenue.web.api import Money, Price
+from peer_revenue.web.auth import caller
+
+GUARD_PERCENTS = (0, 1, 5)
+# While it is closed an order is queued, and fills at the price after the next settlement.
+Market = Literal["open", "closed"]
+
+
+class PreviewRequest(OrderRequest):
+    # For the caller's own account, which needs a sign-in. Otherwise for a new account.
+    mine: bool = False
+
+
+class Preview(Model):
+    ticker: str
+    side: Side
+    shares: int
+    value: Money
+    fee: Money
+    average_price: Price
+    # The player's own cash that a short locks.
+    margin: Money
+    # All that a short locks. Negative for what a cover frees.
+    collateral: Money
+    cash_change: Money
+    # The `limit_price` that allows an average price this many percent worse.
+    limit_prices: dict[str, Price]
+    # Why the account could not place this order.
+    obstacle: Objection | None
+    price: Price
+    price_after: Price
+    market: Market
+
+
+class TradingOptions(Model):
+    ticker: str
+    market: Market
+    sides: list[Side]
+    # Why nobody can buy or short the word.
+    obstacle: Objection | None
+    cash: Money
+    # Negative for a short.
+    shares: int
+    # Those that no queued order has reserved.
+    free_shares: int
+    queued: list[OrderView]
+
+
+def _account(*, mine: bool) -> Account:
+    return caller().account if mine else newcomer()
+
+
+def _market(stock: Stock) -> Market:
+    return "open" if Broker.of(current()).is_open(stock, current().clock()) else "closed"
+
+
+def preview_order(body: PreviewRequest) -> Preview:
+    """Price an order without placing it."""
+    account, stock = _account(mine=body.mine), find_stock(current().store, body.ticker)
+    trade, market = price(body.terms, stock.quote), _market(stock)
+    check_word(body.terms, stock.quote, halted=stock.halted)
+    check_limit(trade)
+    moved = effect(trade, account.portfolio)
+    refusal = obstacle(trade, stock, account, is_open=market == "open")
+    return Preview(
+        ticker=stock.ticker,
+        side=body.side,
+        shares=trade.shares,
+        value=credits(trade.value),
+        fee=credits(trade.fee),
+        average_price=f"{trade.average_price:f}",
+        margin=credits(trade.at_index if body.side == "short" else 0),
+        collateral=credits(moved.collateral),
+        cash_change=credits(moved.cash),
+        limit_prices={str(percent): f"{guarded_price(trade, percent):f}" for percent in GUARD_PERCENTS},
+        obstacle=Objection.of(refusal) if refusal else None,
+        price=f"{four_places(stock.quote.price):f}",
+        price_after=f"{four_places(stock.quote.with_hype(trade.hype).price):f}",
+        market=market,
+    )
+
+
+def trading_options(ticker: str, mine: bool = False) -> TradingOptions:
+    """What a new account, or with `mine` yours, can order in a word."""
+    account, stock = _account(mine=mine), find_stock(current().store, ticker)
+    portfolio, refusal = account.portfolio, why_not_open(stock)
+    shares = portfolio.position(stock.ticker).shares
+    return TradingOptions(
+        ticker=stock.ticker,
+        market=_market(stock),
+        sides=allowed_sides(stock, portfolio),
+        obstacle=Objection.of(refusal) if refusal else None,
+        cash=credits(portfolio.cash),
+        shares=shares,
+        free_shares=abs(shares) - portfolio.reserved_shares(stock.ticker),
+        queued=[order_view(order) for order in queued_orders(current().store, account, stock.ticker)],
+    )

@@ -1,0 +1,44 @@
+"""What is rising in a field: its phrases, each with a curve and a few papers."""
+
+from typing import NamedTuple
+
+from peer_revenue.arxiv.taxonomy import GROUPS
+from peer_revenue.features.trends.phrase_records import MovingPhrase, read_phrase_trends
+from peer_revenue.papers.feed import find_category
+from peer_revenue.papers.lists import EVERYTHING
+from peer_revenue.papers.paper import Paper, read_papers
+from peer_revenue.runtime import current
+from peer_revenue.web.curve_drawing import Drawing, Series, draw
+from peer_revenue.web.menus import group_of, menu
+from peer_revenue.web.paper_list import has_maths
+from peer_revenue.web.rendering import Page, page
+from peer_revenue.web.request import parameter
+
+
+class PhraseCard(NamedTuple):
+    moving: MovingPhrase
+    drawing: Drawing | None
+    papers: list[Paper]
+
+
+def rising_page(name: str = "") -> Page:
+    store, name = current().store, name or parameter("category")
+    category = find_category(store, name) if name else None
+    trends = read_phrase_trends(store, category or EVERYTHING)
+    papers = read_papers(store, trends.paper_ids)
+
+    def card(moving: MovingPhrase) -> PhraseCard:
+        drawing = draw([Series(moving.phrase, trends.points(moving))], "week")
+        return PhraseCard(moving, drawing, [papers[paper_id] for paper_id in moving.papers])
+
+    return page(
+        "rising.html",
+        category=category,
+        group=category and group_of(category),
+        groups=GROUPS,
+        menu=menu(),
+        trends=trends,
+        rising=list(map(card, trends.rising)),
+        falling=list(map(card, trends.falling)),
+        has_maths=has_maths(papers.values()),
+    )

@@ -1,0 +1,128 @@
+"""The board, a word's page, words side by side, and the new words."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from peer_revenue.errors import Invalid
+from peer_revenue.features.discovery.new_words import read_new_words, why_added
+from peer_revenue.features.discovery.proposals import read_waiting
+from peer_revenue.features.trends.records import read_fields
+from peer_revenue.features.words.charts import index_line, price_line
+from peer_revenue.features.words.comparison import DEFAULT_LISTINGS, MAX_COMPARED, named_tickers
+from peer_revenue.market.quote import DORMANT_BELOW
+from peer_revenue.market.word import FIELDS
+from peer_revenue.papers.stocks import RECENT_LISTINGS, Stock, find_stock, read_stocks, recent_history
+from peer_revenue.runtime import current
+from peer_revenue.web.paper_list import read_paper_list
+from peer_revenue.web.quotes import QuoteRow, change
+from peer_revenue.web.rendering import Page, page, redirect
+from peer_revenue.web.request import parameter
+from peer_revenue.web.selection import Selection
+
+SORTS = ("name", "price", "index", "hype", "day", "month")
+MOVERS = 5
+# Under this index, a handful of papers makes a large move.
+SMALLEST_MOVER = 3
+
+
+def board() -> Page:
+    store = current().store
+    field, order = parameter("field").lower(), parameter("sort").lower() or "-price"
+    if field and field not in FIELDS:
+        raise Invalid("unknown_field", f"The market has no such field. Choose from {', '.join(FIELDS)}.")
+    if order.removeprefix("-") not in SORTS:
+        raise Invalid(
+            "unknown_sort", f"The board sorts by {', '.join(SORTS)}, with - before it for descending."
+        )
+    stocks = [stock for stock in read_stocks(store) if on_board(stock)]
+    rows = [QuoteRow.of(stock) for stock in stocks if field in ("", stock.word.field)]
+    movers = _sorted([row for row in rows if row.month and (row.index or 0) >= SMALLEST_MOVER], "-month")
+    used = {field, *(stock.word.field for stock in stocks)}
+    return page(
+        "market.html",
+        rows=_sorted(rows, order),
+        order=order,
+        field=field,
+        fields={key: name for key, name in FIELDS.items() if key in used},
+        risers=[row for row in movers[:MOVERS] if (row.month or 0) > 0],
+        fallers=[row for row in movers[::-1][:MOVERS] if (row.month or 0) < 0],
+        smallest_mover=SMALLEST_MOVER,
+        new_words=read_new_words(store, MOVERS)[0],
+    )
+
+
+def all_words() -> Page:
+    return redirect("/market")
+
+
+def on_board(stock: Stock) -> bool:
+    """False for a hidden word, and for one that has been dormant for 20 listings and is neither held nor ordered."""
+    long_dormant = len(stock.trend) > RECENT_LISTINGS and max(stock.trend) < DORMANT_BELOW
+    return not stock.hidden and (bool(stock.held or stock.queued) or not long_dormant)
+
+
+def _sorted(rows: list[QuoteRow], order: str) -> list[QuoteRow]:
+    """Rows without the figure come last, whichever way it runs. The index breaks a tie."""
+    column, descending = order.removeprefix("-"), order.startswith("-")
+    if column == "name":
+        return sorted(rows, key=lambda row: row.name.casefold(), reverse=descending)
+    known = [row for row in rows if getattr(row, column) is not None]
+    unknown = [row for row in rows if getattr(row, column) is None]
+    return sorted(known, key=lambda row: (getattr(row, column), row.index), reverse=descending) + unknown
+
+
+def new_words() -> Page:
+    store = current().store
+    found, following = read_new_words(store, cursor=parameter("cursor")[:40])
+    waiting = read_waiting(store).announced(store)
+    return page("new-words.html", new_words=found, following=following, waiting=waiting)
+
+
+def about() -> Page:
+    return page("about.html")
+
+
+# Once one word is this many times another, a linear scale flattens the smaller.
+LOG_SCALE_FROM = 5
+
+
+def word_page(ticker: str) -> Page:
+    store = current().store
+    stock = find_stock(store, ticker)
+    points = recent_history(store, stock.ticker, DEFAULT_LISTINGS)
+    return page(
+        "word.html",
+        row=QuoteRow.of(stock),
+        field=FIELDS[stock.word.field],
+        lines=points and [index_line("Index", points), price_line(points)],
+        moves={new.day: (new, change([old.index, new.index_before_step])) for old, new in pairwise(points)},
+        paper_list=read_paper_list(store, Selection(stocks=[stock])),
+        used_in=read_fields(store, stock.ticker),
+        why=why_added(store, stock),
+    )
+
+
+def comparison_page() -> Page:
+    store = current().store
+    names = named_tickers(f"{parameter('words')} {parameter('add')}")
+    if len(names) > MAX_COMPARED:
+        raise Invalid("invalid_words", f"A chart compares 1 to {MAX_COMPARED} words, not {len(names)}.")
+    choices = {stock.ticker: stock for stock in read_stocks(store) if not stock.hidden}
+    stocks = [choices[name] for name in names if name in choices]
+    histories = [(stock, recent_history(store, stock.ticker, DEFAULT_LISTINGS)) for stock in stocks]
+    return page(
+        "compare.html",
+        rows=[QuoteRow.of(stock) for stock in stocks],
+        lines=[index_line(stock.word.name, points) for stock, points in histories if points],
+        scale=_scale(stocks),
+        choices=sorted(choices.values(), key=lambda stock: stock.word.name.casefold()),
+        most=MAX_COMPARED,
+        unknown=[name[:40] for name in names if name not in choices],
+    )
+
+
+def _scale(stocks: Sequence[Stock]) -> str:
+    if (asked := parameter("scale").lower()) in ("linear", "log"):
+        return asked
+    indexes = [stock.quote.index for stock in stocks if stock.quote.index]
+    return "log" if indexes and max(indexes) >= LOG_SCALE_FROM * min(indexes) else "linear"

@@ -1,1 +1,0 @@
-"""Labs: colleagues who share a league table and a list for journal club. Only members see anything of one."""

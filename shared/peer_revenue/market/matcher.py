@@ -1,0 +1,73 @@
+"""Finds the words in a text, with a table of tokens: the cost does not grow with the number of words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from peer_revenue.market.word import Word
+from peer_revenue.text.tokens import bare, plain, step, steps
+
+
+@dataclass(slots=True)
+class _Node:
+    following: dict[str, "_Node"] = field(default_factory=dict)
+    # Each form that ends here: its ticker, and which letters of its joined steps must be capitals.
+    endings: list[tuple[str, tuple[int, ...]]] = field(default_factory=list)
+
+
+class Matcher:
+    def __init__(self, words: Iterable[Word]) -> None:
+        self._root = _Node()
+        for word in words:
+            for form in word.forms:
+                parts = steps(form)
+                node = self._root
+                for part in parts:
+                    node = node.following.setdefault(part.lower(), _Node())
+                node.endings.append((word.ticker, () if word.any_case else _capitals(parts)))
+
+    def find(self, text: str) -> list[tuple[int, int, str]]:
+        """Every mention as (start, end, ticker), by start and longest first.
+
+        Mentions of different words may overlap. One word's mentions never do: the first and longest wins.
+        """
+        text = plain(text)
+        tokens = f" {bare(text)} "
+        found: list[tuple[int, int, str]] = []
+        for first in filter(self._root.following.__contains__, set(tokens.split())):
+            start = tokens.find(f" {first} ")
+            while start >= 0:
+                self._follow(text, start, first, found)
+                start = tokens.find(f" {first} ", start + 1)
+        found.sort(key=lambda mention: (mention[0], -mention[1], mention[2]))
+        mentions = []
+        reached: dict[str, int] = {}
+        for start, end, ticker in found:
+            if start >= reached.get(ticker, 0):
+                reached[ticker] = end
+                mentions.append((start, end, ticker))
+        return mentions
+
+    def _follow(self, text: str, start: int, first: str, found: list[tuple[int, int, str]]) -> None:
+        node: _Node | None = self._root.following[first]
+        end = start + len(first)
+        written = text[start:end]
+        while node:
+            for ticker, capitals in node.endings:
+                if not capitals or all(written[position].isupper() for position in capitals):
+                    found.append((start, end, ticker))
+            if not node.following or not (following := step(text, end)):
+                return
+            part, end = following
+            written += part
+            node = node.following.get(part.lower())
+
+
+def _capitals(parts: tuple[str, ...]) -> tuple[int, ...]:
+    positions: list[int] = []
+    offset = 0
+    for part in parts:
+        capitals = [offset + index for index, letter in enumerate(part) if letter.isupper()]
+        if len(capitals) > 1:
+            positions += capitals
+        offset += len(part)
+    return tuple(positions)

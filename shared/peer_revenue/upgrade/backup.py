@@ -1,0 +1,114 @@
+"""A whole store as JSON Lines: a header, one line an item, and a last line that counts and hashes them."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from hashlib import sha256
+from typing import Any
+
+from peer_revenue.accounts.account import ROSTER
+from peer_revenue.errors import Invalid, Rejected
+from peer_revenue.features.for_you.stored_terms import PROGRESS
+from peer_revenue.papers.calendar import CALENDAR, Calendar, read_calendar
+from peer_revenue.papers.stocks import STOCKS
+from peer_revenue.search.state import STATE
+from peer_revenue.store.base import FORMAT, Delete, Item, Key, NewerFormat, Put, Store
+from peer_revenue.store.record import each_item
+from peer_revenue.store.retry import write_all
+from peer_revenue.upgrade.runner import UPGRADE, stored_format
+
+KIND = "peer-revenue backup"
+# Names the backup that an unfinished restore was reading, so that only the same one can finish it.
+RESTORING = Key("meta", "restoring")
+
+
+def is_derived(key: Key) -> bool:
+    """The indexer makes these again: what names the search index's files, and For you's terms."""
+    return key.pk.partition("#")[0] in (STATE.pk, PROGRESS.pk)
+
+
+def export_lines(store: Store) -> Iterator[str]:
+    calendar = read_calendar(store)
+    calendar.require_not_restoring()
+    if store.get(UPGRADE):
+        calendar.require_writable()
+    before = _activity(store)
+    yield json.dumps({"kind": KIND, "format": stored_format(store)})
+    digest, items = sha256(), 0
+    for item in (item for item in store.scan() if not is_derived(item.key)):
+        line = json.dumps([*item.key, item.expires, item.body], ensure_ascii=False)
+        digest.update(line.encode())
+        items += 1
+        yield line
+    if _activity(store) != before or (calendar.settling and not store.scans_a_snapshot):
+        raise Rejected(
+            "store_changed",
+            "The table changed during the export, which would not add up. Export it while the stack is paused, "
+            "or export a point-in-time copy.",
+        )
+    yield json.dumps({"items": items, "sha256": digest.hexdigest()})
+
+
+def _activity(store: Store) -> list[Item | None]:
+    """Every trade, settlement, sign-up and deletion changes one of these."""
+    if store.scans_a_snapshot:
+        return []
+    return [store.get(CALENDAR), *each_item(store, STOCKS), *each_item(store, ROSTER)]
+
+
+def restore_lines(
+    store: Store, read: Callable[[], Iterable[str]], amend: Callable[[Put], list[Put]] = lambda put: [put]
+) -> int:
+    """Reads the backup twice: to check all of it, and then to write it, in its own format. Returns its items."""
+    found, items, digest = _verify(read())
+    marker = store.get(RESTORING)
+    if not marker:
+        if next(store.scan(), None):
+            raise Rejected("store_not_empty", "The store is not empty. Restore into a new folder or table.")
+        # Until the real calendar replaces this one, no pricer, import or ingest does anything.
+        store.write([Calendar(restoring=True).put(), Put(RESTORING, json.dumps(digest), 0)])
+    elif json.loads(marker.body) != digest:
+        raise Rejected(
+            "store_not_empty", "The store holds part of another backup. Restore that one, or use a new store."
+        )
+    last: list[Put | Delete] = [Delete(CALENDAR)]
+
+    def puts() -> Iterator[Put]:
+        for row in map(json.loads, _filled(read())):
+            if isinstance(row, list) and (key := Key(row[0], row[1])) == CALENDAR:
+                last[:] = [Put(key, row[3], expect=1, format=found)]
+            elif isinstance(row, list):
+                yield from amend(Put(key, row[3], expect=None, expires=row[2], format=found))
+
+    write_all(store, puts())
+    store.write([*last, Delete(RESTORING)])
+    return items
+
+
+def _filled(lines: Iterable[str]) -> Iterator[str]:
+    return filter(None, (line.strip("\r\n ") for line in lines))
+
+
+def _verify(lines: Iterable[str]) -> tuple[int, int, str]:
+    """Its format, its number of items and its digest."""
+    rows = _filled(lines)
+    header = _object(next(rows, ""))
+    if header.get("kind") != KIND or not isinstance(header.get("format"), int):
+        raise Invalid("not_a_backup", "This is not a file that `peer-revenue export` wrote.")
+    if header["format"] > FORMAT:
+        raise NewerFormat(header["format"])
+    digest, items, row = sha256(), 0, ""
+    for row in rows:
+        if row.startswith("["):
+            digest.update(row.encode())
+            items += 1
+    if _object(row) != {"items": items, "sha256": digest.hexdigest()}:
+        raise Invalid("damaged_backup", "The backup is cut short or was altered. Nothing was restored.")
+    return header["format"], items, digest.hexdigest()
+
+
+def _object(line: str) -> dict[str, Any]:
+    try:
+        value = json.loads(line)
+    except ValueError:
+        return {}
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,83 @@
+"""What a JSON route takes and gives, and how its values are written."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, Generic, Self, TypeVar
+
+from aws_lambda_powertools.event_handler.openapi.params import Query
+from aws_lambda_powertools.shared.cookies import Cookie
+from pydantic import BeforeValidator, Field
+
+from peer_revenue.accounts.changes import MAX_CHANGES, Change, Objection
+from peer_revenue.market.money import credits, four_places
+from peer_revenue.model import Model
+
+ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
+
+Limit = Annotated[int, Query(ge=1, le=100)]
+Cursor = Annotated[str | None, Query(max_length=200, description="The `next` of the previous page.")]
+# A view is given cents or a Decimal, and writes them as text.
+Money = Annotated[
+    str,
+    BeforeValidator(lambda value: credits(value) if isinstance(value, int) else value),
+    Field(pattern=r"^-?\d+\.\d{2}$", description="Credits, to two places."),
+]
+Price = Annotated[
+    str,
+    BeforeValidator(lambda value: price_text(value) if isinstance(value, Decimal) else value),
+    Field(pattern=r"^-?\d+\.\d{4}$", description="To four places."),
+]
+Shown = TypeVar("Shown", bound=Model | None, covariant=True)
+
+
+class Body(Model, extra="forbid"):
+    """A request's body. A misspelt `limit_price` must not pass as an order without one."""
+
+
+class View(Model, from_attributes=True):
+    """What the API shows of something. A field is public only if a view names it."""
+
+    @classmethod
+    def of(cls, *sources: object, **own: object) -> Self:
+        """Each field that is not given is the attribute of that name, in the first source that has one."""
+        wanted = [name for name in cls.model_fields if name not in own]
+        found = {
+            name: getattr(one, name) for one in reversed(sources) for name in wanted if hasattr(one, name)
+        }
+        return cls.model_validate(found | own, extra="forbid")
+
+
+@dataclass(frozen=True)
+class Reply(Generic[Shown]):
+    """A handler returns its model, or this if it has more to say."""
+
+    body: Shown
+    # Another of the route's statuses than its first.
+    status: int | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    cookies: Sequence[Cookie] = ()
+    # A public GET is cached briefly, unless the next request would improve on it.
+    cached: bool = True
+
+
+def price_text(value: Decimal | None) -> str | None:
+    # Adding zero turns -0.0000 into 0.0000.
+    return None if value is None else f"{four_places(value) + 0:f}"
+
+
+Filter = Annotated[str | None, Query(max_length=60)]
+LookedBack = Annotated[
+    date | None,
+    Field(description="If set, older papers were left out. Ask again, and it looks further back."),
+]
+
+
+class Changes(Body):
+    changes: Annotated[list[Change], Field(max_length=MAX_CHANGES, repr=False)]
+
+
+class ChangeResults(Model):
+    # For each change in turn: null if it was made, or why it was not.
+    refusals: list[Objection | None]

@@ -1,0 +1,97 @@
+"""From a template to a response, with what every page shares."""
+
+from typing import Any
+
+from aws_lambda_powertools.event_handler import Response
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from peer_revenue.arxiv.taxonomy import GROUPS, canonical_category, is_known
+from peer_revenue.errors import NotFound
+from peer_revenue.ingest.state import IngestState, read_state
+from peer_revenue.ingest.status import notice, read_backlog
+from peer_revenue.papers.calendar import Calendar
+from peer_revenue.runtime import current
+from peer_revenue.web import formats
+from peer_revenue.web.assets import static_url
+from peer_revenue.web.author_names import author_path, author_term, long_byline, short_byline
+from peer_revenue.web.delivery import CACHE_BRIEFLY
+from peer_revenue.web.errors import explain
+from peer_revenue.web.first_uses import first_uses
+from peer_revenue.web.menus import menu
+from peer_revenue.web.periods import period_name
+from peer_revenue.web.request import link, parameter, request
+from peer_revenue.web.routing import folders
+
+Page = Response[str]
+HTML = "text/html; charset=utf-8"
+GUARDS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
+    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",
+}
+_FILTERS = (author_path, author_term, canonical_category, first_uses, long_byline, period_name, short_byline)
+
+templates = Environment(
+    loader=FileSystemLoader(folders("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.filters.update({function.__name__: function for function in formats.FILTERS})
+templates.filters.update({function.__name__: function for function in _FILTERS})
+templates.globals.update(static=static_url, link=link, parameter=parameter)
+templates.globals.update(category_menu=menu, group_names=GROUPS, is_known_category=is_known)
+
+
+def _banner(calendar: Calendar, ingest: IngestState) -> dict[str, Any]:
+    """Whether the market is open, and why the newest listing is not in."""
+    runtime = current()
+    now = runtime.clock()
+    is_following = calendar.follows_arxiv(offline=runtime.offline)
+    return {
+        "calendar": calendar,
+        "market_is_open": calendar.market_is_open(now, offline=runtime.offline),
+        "notice": is_following and notice(calendar, ingest, now),
+        "catching_up": is_following and read_backlog(calendar, ingest),
+        "offline": runtime.offline,
+        "offers_mail": runtime.offers_mail,
+        "today": now.date(),
+    }
+
+
+def page(
+    template: str, state: tuple[Calendar, IngestState] | None = None, status: int = 200, **context: Any
+) -> Page:
+    """A route that has read `CALENDAR_AND_STATE` along with something else passes it, to save a call."""
+    banner = _banner(*(state or read_state(current().store)))
+    route = request().route
+    ignored = request().other_filters(route.query) if route and status == 200 else {}
+    html = templates.get_template(template).render(context | banner, ignored=ignored, demo=current().demo)
+    return Response(status, HTML, html, (CACHE_BRIEFLY if status == 200 else {}) | GUARDS)
+
+
+def no_such_page() -> NotFound:
+    return NotFound("not_found", "The site has no page or file at this address.")
+
+
+def error_page(error: Exception) -> Page:
+    status, refusal = explain(error)
+    if status < 500:
+        return page("error.html", status=status, refusal=refusal, not_found=status == 404)
+    # The store may be what failed, so the page does without it.
+    html = templates.get_template("error.html").render(
+        refusal=refusal, calendar=None, ignored={}, demo=current().demo
+    )
+    return Response(status, HTML, html, dict(GUARDS))
+
+
+def uncached(response: Page) -> Page:
+    """For a page that the next request would make more complete."""
+    response.headers.pop("Cache-Control", None)
+    return response
+
+
+def redirect(location: str) -> Page:
+    return Response(302, HTML, "", CACHE_BRIEFLY | {"Location": location})

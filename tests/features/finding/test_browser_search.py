@@ -1,0 +1,89 @@
+import gzip
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import SHIFT, serious_findings
+from tests.support.world import entry, listing
+
+PAGES = [
+    "/search?q=reasoning&category=cs.DC",
+    "/search?q=resoning",
+    "/authors/Ada_Nemo",
+    "/search/watched",
+    '/curve?q=reasoning,"about memory",$MEM',
+    "/",
+]
+
+
+def test_searching_narrowing_and_charting_need_no_script(new_page):
+    page = new_page(java_script_enabled=False)
+    page.goto("/market")
+    page.get_by_label("Search, or go to").fill("reasoning Noether")
+    page.keyboard.press("Enter")
+    expect(page.locator(".authors > span")).to_contain_text("Emmy A. Noether et al.")
+    page.get_by_label("Search for").fill("reasoning")
+    page.keyboard.press("Enter")
+    page.locator(".dates summary").click()
+    page.get_by_label("To", exact=True).fill("2025-09-01")
+    page.get_by_role("button", name="Show these dates").click()
+    expect(page.locator(".found strong")).to_have_text("3 papers")
+    page.get_by_role("link", name="Compare and export").click()
+    page.get_by_label("Phrases").fill("reasoning, memory")
+    page.keyboard.press("Enter")
+    expect(page.locator(".key li")).to_contain_text(["3 papers", "2 papers"])
+
+
+def test_the_front_page_counts_new_papers_until_they_have_been_seen(page, site):
+    page.goto("/search?q=rumours")
+    page.get_by_role("button", name="Watch this search").click()
+    page.goto("/authors/Bo_Erratum")
+    page.get_by_role("button", name="Follow Bo Erratum").click()
+    page.goto("/")
+    rows = page.locator("#watched-searches li")
+    expect(rows).to_have_text(["rumours", "Authors you follow"])
+    site.settle(listing(site.next_day, rumours=2))
+    site.settle(
+        [entry(site.next_day, abstract="Rumours again."), entry(site.next_day, authors=["Bo Erratum"])]
+    )
+    page.reload()
+    expect(rows).to_have_text(["rumours3 new", "Authors you follow1 new"])
+    rows.get_by_role("link", name="rumours").click()
+    expect(page.locator(".paper")).to_have_count(4)
+    page.get_by_role("link", name="Peer Revenue").click()
+    expect(rows).to_have_text(["rumours", "Authors you follow1 new"])
+    page.get_by_role("link", name="Your searches").click()
+    expect(page.locator(".paper")).to_have_count(5)
+    page.get_by_role("button", name="Watch rumours").click()
+    page.reload()
+    expect(page.locator(".paper")).to_have_count(2)
+
+
+def test_a_words_page_charts_it_in_a_category_and_a_phrase_opens_its_ticket(page):
+    page.goto("/words/RSNG")
+    page.get_by_label("A category in which").select_option("cs.AI")
+    expect(page.locator("#word-curve")).to_contain_text("Out of 22 papers in Artificial Intelligence")
+    page.reload()
+    page.locator("#word-curve rect").hover()
+    expect(page.locator("[data-readout]")).to_have_attribute(
+        "data-readout", "2 Sep 2025: 2 of 22 papers, or 90.9 per 1,000"
+    )
+    page.get_by_role("link", name="Compare and export").click()
+    page.get_by_role("link", name="Trade $RSNG").click()
+    expect(page.get_by_label("Shares")).to_be_visible()
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (360, "dark")])
+def test_no_search_page_shifts_overflows_or_has_a_serious_accessibility_finding(new_page, width, scheme):
+    page = new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
+    scripts = {}
+    page.on("response", lambda reply: reply.url.endswith(".js") and scripts.update({reply.url: reply}))
+    page.goto("/search?q=reasoning")
+    page.get_by_role("button", name="Watch this search").click()
+    assert 0 < sum(len(gzip.compress(reply.body())) for reply in scripts.values()) <= 30_000
+    for target in PAGES:
+        page.goto(target)
+        page.wait_for_selector(".paper, .syntax, .curve")
+        assert page.evaluate(SHIFT) < 0.001, target
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, target
+        assert serious_findings(page) == []

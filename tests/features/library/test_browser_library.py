@@ -1,0 +1,151 @@
+"""The library as a reader uses it: with no account, on two devices, and at its largest."""
+
+import csv
+
+from playwright.sync_api import expect
+
+from tests.support.browser import (
+    SHIFT,
+    downloaded,
+    serious_findings,
+    sign_up,
+    start_signed_in,
+    token_of,
+    wait_until_sent,
+)
+from tests.support.firefox import READS_A_REQUEST
+from tests.support.library import change, library_of, many_ids
+from tests.support.world import entry
+
+FIRST, SECOND, THIRD = (f"2508.0000{n}" for n in (1, 2, 3))
+
+
+def row(page, paper):
+    return page.locator(f"[data-id='{paper}']")
+
+
+def annotate(page, paper, tags=None, note=None):
+    row(page, paper).get_by_role("button", name="note").click()
+    if tags is not None:
+        page.get_by_label("Tags, with commas").fill(tags)
+    if note is not None:
+        page.get_by_label("Private note").fill(note)
+    page.keyboard.press("Escape")
+    expect(page.locator("#annotate")).to_be_hidden()
+
+
+def expect_rows(page, *papers):
+    listed = "[...document.querySelectorAll('.paper')].map((row) => row.dataset.id).join()"
+    page.wait_for_function(f"(wanted) => {listed} === wanted", arg=",".join(papers))
+
+
+def exported(page, name):
+    return downloaded(page.get_by_role("button", name=name, exact=True))
+
+
+@READS_A_REQUEST
+def test_with_no_account_papers_are_tagged_searched_exported_and_ranked_by(page, site):
+    sent = []
+    page.on("request", lambda request: sent.append(request))
+    page.goto("/papers/cs.DC")
+    for paper in (FIRST, SECOND, THIRD):
+        row(page, paper).locator(".toggle").click()
+    day = site.next_day
+    site.settle([entry(day), entry(day, id=THIRD, type="replace", comments="This paper has been withdrawn")])
+    site.index()
+    page.get_by_role("link", name="Library", exact=True).click()
+    annotate(page, FIRST, "#Thesis, <b>x</b>,", "Café <i>napkin</i>")
+    annotate(page, SECOND, "thesis")
+    page.keyboard.press("r")
+    page.set_viewport_size({"width": 360, "height": 800})
+    page.goto("/robots.txt")
+    page.goto("/library")
+    expect(row(page, FIRST).locator(".chip:visible, .own-note")).to_have_text(
+        ["<b>x</b>", "thesis", "Café <i>napkin</i>"]
+    )
+    expect(row(page, THIRD)).to_contain_text("Withdrawn")
+    assert page.evaluate(SHIFT) < 0.001
+    assert serious_findings(page) == []
+    assert not [one.url for one in sent if "napkin" in (one.post_data or "")]
+
+    for show, papers in [("Read", [SECOND]), ("Withdrawn", [THIRD]), ("All", [THIRD, SECOND, FIRST])]:
+        page.get_by_label("Show", exact=True).select_option(label=show)
+        expect_rows(page, *papers)
+    for words, papers in [("cafe", [FIRST]), ("rumour erratum", [SECOND]), ("", [THIRD, SECOND, FIRST])]:
+        page.get_by_label("Search your library").fill(words)
+        expect_rows(page, *papers)
+
+    row(page, FIRST).locator(".toggle").click()
+    assert FIRST not in exported(page, "BibTeX")
+    page.get_by_role("button", name="Undo").click()
+    page.get_by_label("Tags", exact=True).get_by_role("link", name="thesis").click()
+    expect(page.get_by_role("heading", name="2 of 3 papers")).to_be_visible()
+    text = exported(page, "Markdown")
+    assert "napkin" in text and SECOND in text and THIRD not in text
+    with page.expect_request("**/recommendations/rows") as ranking:
+        page.get_by_role("link", name="New papers like these").click()
+    assert set(ranking.value.post_data_json["saved"]) == {FIRST, SECOND}
+    assert not [one.url for one in sent if "2508." in one.url or "cafe" in one.url]
+
+    sign_up(page)
+    wait_until_sent(page)
+    assert library_of(site, token_of(site)) == {
+        FIRST: (["<b>x</b>", "thesis"], "Café <i>napkin</i>", False),
+        SECOND: (["thesis"], "", True),
+        THIRD: ([], "", False),
+    }
+
+
+def test_edits_made_offline_join_another_devices_and_a_shared_link_can_be_revoked(page, new_page, site):
+    token = site.sign_up()
+    change(site, token, ("note", FIRST, "old"), ("tag", f"{FIRST},stale", True), ("paper", SECOND, True))
+    start_signed_in(page, site, token)
+    page.goto("/library")
+    expect_rows(page, SECOND, FIRST)
+    page.context.set_offline(True)
+    annotate(page, FIRST, "laptop", "draft")
+    annotate(page, FIRST, note="from the laptop")
+    phone = [("note", FIRST, "from the phone"), ("tag", f"{FIRST},phone", True), ("paper", SECOND, None)]
+    change(site, token, *phone, ("paper", THIRD, True))
+    page.context.set_offline(False)
+    expect(row(page, FIRST).locator(".own-note")).to_have_text("from the phone from the laptop")
+    expect(row(page, FIRST).locator(".own .chip")).to_have_text(["laptop", "phone"])
+    expect_rows(page, SECOND, THIRD, FIRST)
+    expect(row(page, SECOND).locator(".toggle")).to_have_text("Save")
+
+    row(page, FIRST).get_by_role("link", name="laptop").click()
+    page.get_by_role("button", name="Share as a link").click()
+    link = "/library" + page.locator(".sharing code").inner_text().partition("/library")[2]
+    colleague = new_page(viewport={"width": 360, "height": 800}, color_scheme="dark")
+    colleague.goto(link)
+    expect(row(colleague, FIRST)).to_be_visible()
+    assert serious_findings(colleague) == []
+    # In Firefox, keys go only to the window in front.
+    page.bring_to_front()
+    page.get_by_role("button", name="Revoke the link").press("Enter")
+    expect(page.get_by_role("button", name="Share as a link")).to_be_focused()
+    assert site.request("GET", link).status == 404
+
+    # The sign-in ends while a note is being written.
+    row(page, FIRST).get_by_role("button", name="note").click()
+    page.get_by_label("Private note").fill("half written")
+    page.context.clear_cookies()
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.get_by_text("Nothing saved yet")).to_be_visible()
+    assert [secret for secret in ("laptop", "phone", FIRST) if secret in page.content() + page.url] == []
+    sign_up(page, way="Sign in")
+    wait_until_sent(page)
+    assert library_of(site, token)[FIRST][1] == "half written"
+
+
+def test_ten_thousand_papers_page_and_export_without_what_was_just_removed(page, site):
+    ids = many_ids(10_000)
+    site.api("PUT", "/me/preferences", {"reading_list": ids}, token := site.sign_up())
+    start_signed_in(page, site, token)
+    page.goto("/reading-list")
+    expect(page.get_by_role("heading", name="10,000 papers")).to_be_visible()
+    page.get_by_role("button", name="More papers").click()
+    row(page, ids[60]).locator(".toggle").click()
+    expect(page.get_by_role("heading", name="9,999 papers")).to_be_visible()
+    rows = csv.DictReader(exported(page, "CSV").splitlines())
+    assert [one["id"].removeprefix("arXiv:") for one in rows] == ids[:60] + ids[61:]
