@@ -4,6 +4,7 @@ import os
 import random
 import signal
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -16,7 +17,7 @@ PAGE = 4096
 # Loaded into the command: it gets the signal after its first line.
 SIGNALLED = """
 import os
-from peer_revenue import backup
+from peer_revenue.upgrade import backup
 def export_lines(store):
     yield "first"
     os.kill(os.getpid(), {number})
@@ -78,7 +79,7 @@ def test_an_export_that_is_stopped_leaves_nothing(world, tmp_path, number):
     (backups := tmp_path / "backups").mkdir()
     result = run(
         *("export", backups / "out.gz", "--data", tmp_path),
-        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])},
         preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     )
     assert (result.returncode, list(backups.iterdir())) == (128 + number, [])

@@ -127,7 +127,7 @@ def test_a_feed_is_compressed_and_not_sent_twice(stack):
 
 
 def test_cloudfront_drops_an_unknown_parameter_and_keeps_a_known_one(stack):
-    redirect = stack.through_cloudfront("GET", "/feed-atom?utm_source=mail&watch=cs.DC")
+    redirect = stack.through_cloudfront("GET", "/feed.atom/?utm_source=mail&watch=cs.DC")
     assert redirect.headers["Location"] == "/feed.atom?watch=cs.DC"
 
 

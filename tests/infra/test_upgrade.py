@@ -21,7 +21,7 @@ from tests.support.world import PASSWORD
 FORMAT_1 = ROOT / "tests" / "upgrade" / "format_1"
 # Loaded into the upgrade, which writes a history for each word that it adds. tests/upgrade adds them all.
 FEWER_LAUNCH_WORDS = """
-from peer_revenue.words import launch
+from peer_revenue.market import launch
 words = launch.launch_words()[::20]
 launch.launch_words = lambda: words
 """

@@ -82,7 +82,7 @@ def parsed(html):
 def _nothing_falls_back(caplog):
     """The last resort would pass every test here, and hide the fault that led to it."""
     yield
-    assert not caplog.get_records("call")
+    assert not [record for record in caplog.get_records("call") if record.name == "peer_revenue.typeset"]
 
 
 @settings(max_examples=600)

@@ -13,7 +13,7 @@ from peer_revenue.features.discovery.new_words import Cause, NewWord
 from peer_revenue.features.trends.records import FieldUse, Mover, Trends, WordFields
 from peer_revenue.market.bursts import Share
 from peer_revenue.store.base import Put, Unavailable
-from peer_revenue.web.assets import static_files
+from peer_revenue.web.assets import minified, static_files
 from peer_revenue.web.formats import byline, percent
 from tests.support.stores import Watched
 from tests.support.world import entry, listing
@@ -310,10 +310,14 @@ def test_only_the_demo_has_a_banner_and_it_links_no_invented_paper_to_arxiv(site
     assert not page.xpath("//a[contains(@href, 'arxiv.org')]")
 
 
-def test_scripts_are_served_without_comments_and_with_every_string_whole(tmp_path, monkeypatch):
-    (tmp_path / "note.js").write_text("// Why.\nexport const note = `one\n  // two\n`;\n")
-    monkeypatch.setattr("peer_revenue.web.assets.folders", lambda _: [tmp_path])
-    assert static_files.__wrapped__()["js/note.js"] == b"export const note=`one\n  // two\n`;"
+def test_scripts_are_served_without_comments_and_with_every_string_whole():
+    script = minified(b"// Why.\nexport const note = (n) => `one\n  // two ${n ? `, ${n} left` : n}`;\n")
+    assert b"Why" not in script
+    assert re.search(rb"`one\n  // two \$\{.\?`, \$\{.\} left`", script)
+    # One that could not be parsed would be left as it is.
+    assert [
+        name for name, body in static_files().items() if name[:3] == "js/" and b"\n// " in b"\n" + body
+    ] == []
 
 
 def test_static_files_last_for_ever_only_under_their_own_digest(site):

@@ -4,8 +4,6 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from rjsmin import jsmin
-
 from peer_revenue.web.routing import folders
 
 STATIC = Path(__file__).with_name("static")
@@ -24,11 +22,10 @@ def _name(path: Path, folder: Path) -> str:
 
 
 @cache
-def static_files() -> dict[str, bytes]:
+def _sources() -> dict[str, bytes]:
     """By the names under which they are sent. Every feature's scripts are in `js/`, beside the frame's."""
     found = {_name(path, folder): path for folder in folders("static") for path in folder.rglob("*")}
     files = {name: path.read_bytes() for name, path in sorted(found.items()) if path.suffix in TYPES}
-    files |= {name: jsmin(script) for name, script in files.items() if name.startswith("js/")}
     # Written as many sheets and sent as one.
     sheets = [name for name in files if name.endswith(".css")]
     files["site.css"] = b"\n".join(files.pop(name) for name in sheets)
@@ -36,8 +33,23 @@ def static_files() -> dict[str, bytes]:
 
 
 @cache
+def static_files() -> dict[str, bytes]:
+    return {name: minified(body) if name.startswith("js/") else body for name, body in _sources().items()}
+
+
+def minified(script: bytes) -> bytes:
+    # Imported here, as a page needs only the digest. It parses scripts: rjsmin spoils nested template strings.
+    from minify_html import minify
+
+    start, end = "<script type=module>", "</script>"
+    return (
+        minify(start + script.decode() + end, minify_js=True).removeprefix(start).removesuffix(end).encode()
+    )
+
+
+@cache
 def _digest() -> str:
-    return sha256(b"".join(static_files().values())).hexdigest()[:12]
+    return sha256(b"".join(_sources().values())).hexdigest()[:12]
 
 
 def static_url(name: str) -> str:

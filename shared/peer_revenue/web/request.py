@@ -58,7 +58,6 @@ def request() -> Request:
 def parameter(name: str) -> str:
     """Empty unless the page declares it, here as behind CloudFront."""
     asked = request()
-    if asked.route and name not in asked.route.query:
     return asked.query.get(name, "").strip() if asked.route and name in asked.route.query else ""
 
 

@@ -68,9 +68,11 @@ def test_a_feed_ends_with_a_whole_day_and_links_to_the_days_before(world):
     assert (len(first.entries), len(second.entries)) == (90, 5)
 
 
-@pytest.mark.parametrize("limit", [("atom.MOST_BYTES", 30_000), ("exports.MOST_ENTRIES", 55)])
+@pytest.mark.parametrize(
+    "limit", [("web.atom.MOST_BYTES", 30_000), ("features.reading.feeds.MOST_ENTRIES", 55)]
+)
 def test_a_feed_says_how_many_papers_did_not_fit_and_where_they_are(world, monkeypatch, limit):
-    monkeypatch.setattr(f"peer_revenue.web.pages.{limit[0]}", limit[1])
+    monkeypatch.setattr(f"peer_revenue.{limit[0]}", limit[1])
     papers = listing(world.next_day, 90)
     world.settle(papers)
     notice, *entries = read(world, "/papers/cs.DC/feed.atom").entries

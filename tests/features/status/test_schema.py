@@ -7,7 +7,6 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.core.failures import FailureGroup
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
-from peer_revenue.features.reading import api
 from tests.support.server import serving_here
 
 
@@ -43,6 +42,8 @@ def test_no_request_gets_a_500_and_every_reply_matches_the_document(market):
 
 
 def test_the_fuzzer_finds_a_planted_bug(market, monkeypatch):
-    monkeypatch.setattr(api, "find_highlighted_paper", lambda _, text: float(text))
+    monkeypatch.setattr(
+        "peer_revenue.features.reading.api.find_highlighted_paper", lambda _, text: float(text)
+    )
     with pytest.raises(FailureGroup, match="Server error"):
         fuzz(market, lambda operation: operation.path.endswith("/papers/{id}"))
