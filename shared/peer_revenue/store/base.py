@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 from peer_revenue.errors import NotReady, TooLarge
 
 # Raise it with any release that stores something which the release before would not keep. See upgrade/.
-FORMAT = 2
+FORMAT = 3
 MAX_ACTIONS = 100
 # A little under 400 KB and 4 MB, which leaves room for keys and attribute names.
 MAX_BODY_BYTES = 400_000
