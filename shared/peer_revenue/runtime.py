@@ -1,6 +1,8 @@
 """The one place where the handlers get their store, clock and settings."""
 
+from contextvars import ContextVar
 from dataclasses import dataclass
+from datetime import date
 
 from aws_lambda_powertools import Logger
 
@@ -10,6 +12,8 @@ from peer_revenue.store.files import Files, FolderFiles
 from peer_revenue.store.sqlite import SqliteStore
 
 logger = Logger(service="peer-revenue")
+# Set when the request at hand opens an index that lacks the papers before this day. Its answer then says so.
+LOOKED_BACK_TO: ContextVar[date | None] = ContextVar("looked_back_to", default=None)
 
 
 @dataclass(frozen=True)

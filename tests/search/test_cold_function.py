@@ -15,6 +15,7 @@ from peer_revenue.search.state import read_state
 from peer_revenue.store.s3 import PREFIX, S3Files
 from tests.support.memory import MemoryStore
 from tests.support.searching import paper
+from tests.support.world import World
 
 
 @pytest.fixture
@@ -28,7 +29,12 @@ def cloud(tmp_path):
             return S3Files("index", tmp_path / name, client=client)
 
         write_papers(
-            store, [paper(day=date(year, 3, 1), listed=False) for year in range(2021, 2025)], bulk=True
+            store,
+            [
+                paper(id=f"{year % 100}03.00001", day=date(year, 3, 1), listed=False)
+                for year in range(2021, 2025)
+            ],
+            bulk=True,
         )
         update_index(store, function("indexer"))
         yield store, function, client
@@ -62,3 +68,42 @@ def test_an_object_that_is_lost_is_noticed_by_an_indexer_that_has_its_copy(cloud
         open_index(store, function("search"))
     update_index(store, function("indexer"), lambda: False)
     assert read_state(store).generation == 1
+
+
+@pytest.fixture
+def cold(cloud, monkeypatch):
+    """Each request fetches one more year."""
+    store, function, _ = cloud
+    monkeypatch.setattr(open_index, "__defaults__", (None, None, 1))
+    return World(store, files=function("search"))
+
+
+@pytest.mark.parametrize(
+    ("target", "warning"),
+    [
+        ("/search?q=title", "from 1 April 2023 on"),
+        ("/search/watched?searches=title", "from 1 April 2023 on"),
+        ("/authors/Bo_Roe", "from 1 April 2023 on"),
+        ("/curve?q=title", "from 1 April 2023 on"),
+        ("/curve/chart.svg?q=title", "from before 1 April 2023"),
+        ("/api/v1/search?q=title", '"looked_back_to":"2023-04-01"'),
+        ("/api/v1/curve?q=title", '"looked_back_to":"2023-04-01"'),
+        ("/api/v1/papers/2403.00001/related", '"looked_back_to":"2023-04-01"'),
+    ],
+)
+def test_an_answer_says_what_it_lacks_and_is_cached_only_once_it_is_whole(cold, target, warning):
+    replies = [cold.request("GET", target) for _ in range(4)]
+    assert [one.status for one in replies] == [200] * 4
+    assert ["public" in one.headers["Cache-Control"] for one in replies] == [False, False, False, True]
+    assert warning in replies[0].text
+    assert "being fetched" not in replies[3].text
+    assert '"looked_back_to":"' not in replies[3].text
+
+
+def test_a_cold_answer_leaves_no_mark_on_the_next_request(cold):
+    assert cold.request("GET", "/search/feed.atom?q=title").headers["Cache-Control"] == "no-store"
+    assert "being fetched" not in cold.request("GET", "/about").text
+
+
+def test_a_curves_data_waits_for_every_year(cold):
+    assert [cold.request("GET", "/curve/data.csv?q=title").status for _ in range(4)] == [503, 503, 503, 200]

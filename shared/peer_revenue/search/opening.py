@@ -6,7 +6,7 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from peer_revenue.errors import NotReady
-from peer_revenue.runtime import current
+from peer_revenue.runtime import LOOKED_BACK_TO, current
 from peer_revenue.search.documents import VERSION
 from peer_revenue.search.index import SearchIndex
 from peer_revenue.search.periods import last_day
@@ -91,6 +91,8 @@ def _open(files: Files, kept: _Kept, since: date, until: date, budget: int | Non
     if not (kept.lexicon and chosen == kept.segments):
         marks = {path: change_mark(path) for path in fetch_segments(files, chosen).values()}
         kept.lexicon, kept.segments, kept.marks = IndexLexicon(searcher_of(files, chosen)), chosen, marks
+    if looked_back_to:
+        LOOKED_BACK_TO.set(max(looked_back_to, LOOKED_BACK_TO.get() or date.min))
     days = [day for segment in everything for day in segment.days]
     return SearchIndex(kept.lexicon, (min(days), max(days)) if days else None, looked_back_to)
 

@@ -13,6 +13,7 @@ from pydantic import BeforeValidator, Field
 from peer_revenue.accounts.changes import MAX_CHANGES, Change, Objection
 from peer_revenue.market.money import credits, four_places
 from peer_revenue.model import Model
+from peer_revenue.runtime import LOOKED_BACK_TO
 
 ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
 
@@ -58,7 +59,7 @@ class Reply(Generic[Shown]):
     status: int | None = None
     headers: Mapping[str, str] = field(default_factory=dict)
     cookies: Sequence[Cookie] = ()
-    # A public GET is cached briefly, unless the next request would improve on it.
+    # A public GET is cached briefly, unless it must be of this very moment.
     cached: bool = True
 
 
@@ -68,10 +69,15 @@ def price_text(value: Decimal | None) -> str | None:
 
 
 Filter = Annotated[str | None, Query(max_length=60)]
-LookedBack = Annotated[
-    date | None,
-    Field(description="If set, older papers were left out. Ask again, and it looks further back."),
-]
+
+
+class FromIndex(View, json_schema_serialization_defaults_required=True):
+    """A reply that the search index had a part in."""
+
+    looked_back_to: date | None = Field(
+        default_factory=lambda: LOOKED_BACK_TO.get(),
+        description="If set, older papers were left out. Ask again, and it looks further back.",
+    )
 
 
 class Changes(Body):

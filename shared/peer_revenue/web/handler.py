@@ -10,6 +10,7 @@ from aws_lambda_powertools.event_handler.exceptions import NotFoundError
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
+from peer_revenue.runtime import LOOKED_BACK_TO
 from peer_revenue.store.retry import request_deadline
 from peer_revenue.web.delivery import CACHE_BRIEFLY, compressed, with_etag
 from peer_revenue.web.request import CURRENT_REQUEST, Event, Request, clean_path
@@ -29,11 +30,15 @@ def respond(function: str, event: Event, context: LambdaContext) -> Event:
     query, cookies = event.get("queryStringParameters") or {}, event.get("cookies") or []
     route = served.route if served else None
     CURRENT_REQUEST.set(Request(method, path, headers, query, cookies, http["sourceIp"], route))
+    LOOKED_BACK_TO.set(None)
     with request_deadline():
         if event["rawPath"].startswith("/api/") and function != "site":
             response = _json(served, _for_the_resolver(event, method, path), context)
         else:
             response = _built(_page(served, arguments), event)
+    if LOOKED_BACK_TO.get():
+        # The next request will have more of the index.
+        response["headers"].pop("Cache-Control", None)
     # Nothing is cached unless its route says so.
     response["headers"].setdefault("Cache-Control", "no-store")
     response["headers"]["X-Content-Type-Options"] = "nosniff"

@@ -10,7 +10,7 @@ from peer_revenue.errors import NotFound
 from peer_revenue.ingest.state import IngestState, read_state
 from peer_revenue.ingest.status import notice, read_backlog
 from peer_revenue.papers.calendar import Calendar
-from peer_revenue.runtime import current
+from peer_revenue.runtime import LOOKED_BACK_TO, current
 from peer_revenue.web import formats
 from peer_revenue.web.assets import static_url
 from peer_revenue.web.author_names import author_path, author_term, long_byline, short_byline
@@ -41,7 +41,7 @@ templates = Environment(
 )
 templates.filters.update({function.__name__: function for function in formats.FILTERS})
 templates.filters.update({function.__name__: function for function in _FILTERS})
-templates.globals.update(static=static_url, link=link, parameter=parameter)
+templates.globals.update(static=static_url, link=link, parameter=parameter, looked_back_to=LOOKED_BACK_TO.get)
 templates.globals.update(category_menu=menu, group_names=GROUPS, is_known_category=is_known)
 
 
@@ -88,7 +88,7 @@ def error_page(error: Exception) -> Page:
 
 
 def uncached(response: Page) -> Page:
-    """For a page that the next request would make more complete."""
+    """For a page that a secret in its address opens."""
     response.headers.pop("Cache-Control", None)
     return response
 

@@ -1,6 +1,5 @@
 """Search and curves."""
 
-from dataclasses import asdict
 from datetime import date
 from typing import Annotated, Literal
 
@@ -17,7 +16,7 @@ from peer_revenue.search.periods import Period
 from peer_revenue.search.query import parse_query
 from peer_revenue.search.scope import read_scope
 from peer_revenue.search.spelling import near_spelling
-from peer_revenue.web.api import Cursor, Filter, Limit, LookedBack, Reply
+from peer_revenue.web.api import Cursor, Filter, FromIndex, Limit, View
 from peer_revenue.web.paper_views import AUTHORS_IN_A_LIST, PaperView, paper_view
 
 Text = Annotated[
@@ -36,7 +35,7 @@ class FoundPaper(PaperView):
     matched_authors: list[MatchedAuthor]
 
 
-class SearchResults(Model):
+class SearchResults(FromIndex):
     total: int
     papers: list[FoundPaper]
     next: str | None
@@ -44,20 +43,18 @@ class SearchResults(Model):
         description="For a search that found nothing, a near spelling that does not."
     )
     years: list[int] = Field(description="The first and last year that papers are held from.")
-    looked_back_to: LookedBack
 
 
-class CurvePointView(Model):
+class CurvePointView(View):
     period: date = Field(description="Its first day.")
     papers: int
     total: int
     partial: bool = Field(description="Only part of the period's papers are held, or asked for.")
 
 
-class CurveView(Model):
+class CurveView(FromIndex):
     by: Period
     points: list[CurvePointView]
-    looked_back_to: LookedBack
 
 
 def search_papers(
@@ -68,7 +65,7 @@ def search_papers(
     sort: Literal["relevance", "date", ""] = "relevance",
     limit: Limit = 50,
     cursor: Cursor = None,
-) -> Reply[SearchResults]:
+) -> SearchResults:
     """Papers that match a query."""
     store = current().store
     query, scope = parse_query(q), read_scope(store, category, since, until)
@@ -79,15 +76,13 @@ def search_papers(
         found = matching_authors(query, paper.authors)
         authors = [MatchedAuthor(name=paper.names[place], match=kind) for place, kind in found.items()]
         papers.append(paper_view(FoundPaper, paper, AUTHORS_IN_A_LIST, matched_authors=authors))
-    results = SearchResults(
+    return SearchResults(
         total=hits.total,
         papers=papers,
         next=hits.next,
         suggestion=None if hits.total else near_spelling(index, q, scope),
         years=list(index.years or ()),
-        looked_back_to=index.looked_back_to,
     )
-    return Reply(results, cached=not index.looked_back_to)
 
 
 def get_curve(
@@ -96,14 +91,9 @@ def get_curve(
     since: Since = None,
     until: Until = None,
     by: Literal[Period, ""] = "",
-) -> Reply[CurveView]:
+) -> CurveView:
     """How many papers match a query in each period."""
     store = current().store
     query, scope = parse_query(q), read_scope(store, category, since, until)
     index = current_index(scope.since, scope.until)
-    drawn = curve(store, index, query, scope, by or None)
-    points = [CurvePointView(**asdict(point)) for point in drawn.points]
-    return Reply(
-        CurveView(by=drawn.by, points=points, looked_back_to=index.looked_back_to),
-        cached=not index.looked_back_to,
-    )
+    return CurveView.of(curve(store, index, query, scope, by or None))

@@ -9,7 +9,7 @@ from peer_revenue.search.authors import match_author
 from peer_revenue.search.opening import current_index
 from peer_revenue.search.query import Scope, author_query
 from peer_revenue.web.paper_list import has_maths
-from peer_revenue.web.rendering import Page, page, uncached
+from peer_revenue.web.rendering import Page, page
 from peer_revenue.web.request import parameter
 
 CO_AUTHORS = 12
@@ -31,7 +31,7 @@ def author_page(name: str) -> Page:
     # The name's own spellings head the list of its papers' authors.
     counts = index.counts(queries[match], authors=3 * CO_AUTHORS)
     rows = search_rows(current().store, hits.ids, author_query(name))
-    response = page(
+    return page(
         "author.html",
         status=200 if hits.total or index.looked_back_to else 404,
         name=name,
@@ -43,6 +43,4 @@ def author_page(name: str) -> Page:
         categories=counts.categories,
         co_authors=[(other, n) for other, n in counts.authors if not match_author(name, other)][:CO_AUTHORS],
         years="" if hits.total else years_held(index.totals()),
-        looked_back_to=index.looked_back_to,
     )
-    return uncached(response) if index.looked_back_to else response

@@ -1,10 +1,9 @@
 """The counts behind a chart of up to five searches."""
 
 from dataclasses import dataclass
-from datetime import date
 from typing import NamedTuple, cast
 
-from peer_revenue.errors import Invalid, NotReady
+from peer_revenue.errors import Invalid
 from peer_revenue.features.finding.destinations import Destination, Directory, read_directory
 from peer_revenue.features.finding.phrases import split_terms
 from peer_revenue.features.finding.search_form import PERIODS, SearchForm
@@ -48,7 +47,6 @@ class Comparison:
     form: SearchForm
     by: str
     terms: list[Term]
-    looked_back_to: date | None
 
     @property
     def series(self) -> list[Series]:
@@ -64,16 +62,13 @@ class Comparison:
         return f"{category_name(category)} ({category})" if category else "all categories"
 
 
-def compare(form: SearchForm, *, whole: bool = False) -> Comparison:
-    """A file must be `whole`: it outlives the moment in which a function has only the newer years."""
+def compare(form: SearchForm) -> Comparison:
     store, by = current().store, _period()
     if not (texts := split_terms(form.text)):
         raise Invalid("missing_phrase", "Name at least one phrase to chart, as in ?q=rubric.", field="q")
     directory = read_directory(store, read_calendar(store))
     queries = [_query(text, directory) for text in texts]
     index = current_index(form.since, form.until)
-    if whole and index.looked_back_to:
-        raise NotReady("warming_up", "The older years are still being fetched. Try again in a moment.")
     terms = []
     for text, query in zip(texts, queries, strict=True):
         trend = curve(store, index, query, form.scope, by)
@@ -81,7 +76,7 @@ def compare(form: SearchForm, *, whole: bool = False) -> Comparison:
         terms.append(
             Term(text, trend.points, next((one for one in directory.named(text) if one.ticker), None))
         )
-    return Comparison(form, str(by), terms, index.looked_back_to)
+    return Comparison(form, str(by), terms)
 
 
 def _period() -> Period | None:

@@ -6,16 +6,16 @@ import textwrap
 
 from aws_lambda_powertools.event_handler import Response
 
-from peer_revenue.errors import NotFound, Refusal
+from peer_revenue.errors import NotFound, NotReady, Refusal
 from peer_revenue.features.finding.curve_comparison import compare
 from peer_revenue.features.finding.phrases import MOST_COMPARED, as_phrase
 from peer_revenue.features.finding.search_form import PERIODS, SearchForm
-from peer_revenue.runtime import current
+from peer_revenue.runtime import LOOKED_BACK_TO, current
 from peer_revenue.web.atom import xml_safe
 from peer_revenue.web.curve_drawing import chance, draw, share
 from peer_revenue.web.delivery import CACHE_BRIEFLY
 from peer_revenue.web.errors import explain
-from peer_revenue.web.rendering import Page, page, templates, uncached
+from peer_revenue.web.rendering import Page, page, templates
 from peer_revenue.web.request import site_origin
 
 # The plot in the SVG file, in pixels, and how many characters fit on a line across it.
@@ -31,7 +31,7 @@ def curve_page() -> Page:
         status, refusal = explain(error)
     terms = [one.text for one in comparison.terms] if comparison else []
     phrases = [as_phrase(term) or term for term in terms]
-    response = page(
+    return page(
         "curve.html",
         status=status,
         form=form,
@@ -43,11 +43,13 @@ def curve_page() -> Page:
         most=MOST_COMPARED,
         origin=site_origin(),
     )
-    return uncached(response) if comparison and comparison.looked_back_to else response
 
 
 def curve_data() -> Page:
-    comparison = compare(SearchForm.read(current().store), whole=True)
+    comparison = compare(SearchForm.read(current().store))
+    if LOOKED_BACK_TO.get():
+        # Unlike a page or a figure, the file has nowhere to say that it is incomplete.
+        raise NotReady("warming_up", "The older years are still being fetched. Try again in a moment.")
     text = io.StringIO()
     rows = csv.writer(text)
     rows.writerow(["phrase", "category", "period", "papers", "total", "per_1000", "low", "high", "partial"])
@@ -63,7 +65,7 @@ def curve_data() -> Page:
 
 
 def curve_figure() -> Page:
-    comparison = compare(SearchForm.read(current().store), whole=True)
+    comparison = compare(SearchForm.read(current().store))
     if not (drawing := draw(comparison.series, comparison.by, WIDTH, HEIGHT)):
         raise NotFound("no_papers", "No papers are held for that category and those dates.")
     svg = templates.get_template("curve.svg").render(

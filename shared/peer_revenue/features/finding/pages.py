@@ -1,7 +1,6 @@
 """The page of a search: its papers, its curve, and the ways to narrow it."""
 
 from dataclasses import dataclass, replace
-from datetime import date
 
 from peer_revenue.errors import Refusal
 from peer_revenue.features.finding.destinations import exact_path, id_within, read_directory
@@ -20,7 +19,7 @@ from peer_revenue.search.spelling import near_spelling
 from peer_revenue.web.curve_drawing import Drawing, Series, draw
 from peer_revenue.web.errors import explain
 from peer_revenue.web.paper_list import PaperRow, has_maths
-from peer_revenue.web.rendering import Page, page, redirect, uncached
+from peer_revenue.web.rendering import Page, page, redirect
 from peer_revenue.web.request import parameter
 
 RESULTS_A_PAGE = 25
@@ -34,7 +33,6 @@ class Results:
     drawing: Drawing | None
     categories: list[tuple[str, int]]
     authors: list[tuple[str, int]]
-    looked_back_to: date | None
     # With no hits: a spelling that has some, and how many there are without the category and dates.
     spelling: str | None = None
     elsewhere: int = 0
@@ -58,7 +56,7 @@ def search_page() -> Page:
     paper_id = id_within(form.text)
     if paper_id and not (results and results.hits.total):
         return redirect(f"/abs/{paper_id}")
-    response = page(
+    return page(
         "search.html",
         state,
         status,
@@ -73,7 +71,6 @@ def search_page() -> Page:
         ranges=recent_ranges(state[0].latest),
         has_maths=bool(results and has_maths(row.paper for row in results.rows)),
     )
-    return uncached(response) if results and results.looked_back_to else response
 
 
 def _search(index: SearchIndex, form: SearchForm) -> Results:
@@ -82,9 +79,7 @@ def _search(index: SearchIndex, form: SearchForm) -> Results:
     if not hits.total:
         elsewhere = index.count(query, Scope()) if form.is_narrowed else 0
         spelling = None if elsewhere else near_spelling(index, form.text, scope)
-        return Results(
-            hits, [], None, [], [], index.looked_back_to, spelling, elsewhere, years_held(index.totals())
-        )
+        return Results(hits, [], None, [], [], spelling, elsewhere, years_held(index.totals()))
     counts = index.counts(query, scope, authors=IN_THE_MARGIN)
     trend = curve(store, index, query, scope, None, counts)
     # Each category's count is what choosing it in place of this one would find.
@@ -97,5 +92,4 @@ def _search(index: SearchIndex, form: SearchForm) -> Results:
         draw([Series(form.text, trend.points)], trend.by),
         by_category.categories,
         [(name, papers) for name, papers in counts.authors if papers > 1],
-        index.looked_back_to,
     )

@@ -23,7 +23,7 @@ from peer_revenue.search.query import Query, Scope, any_of, author_query, parse_
 from peer_revenue.web.api import Body
 from peer_revenue.web.atom import FEWEST_ENTRIES, MOST_ENTRIES, LeftOut, entries_that_fit, feed
 from peer_revenue.web.paper_list import has_maths
-from peer_revenue.web.rendering import Page, page, uncached
+from peer_revenue.web.rendering import Page, page
 from peer_revenue.web.request import link, parameter
 
 # How far back the front page counts papers that a reader has not seen.
@@ -80,15 +80,7 @@ def watched_page() -> Page:
     hits = index.search(query, Scope(), "date", RESULTS_A_PAGE, parameter("cursor") or None)
     rows = search_rows(current().store, hits.ids, query)
     maths = has_maths(row.paper for row in rows)
-    response = page(
-        "watched.html",
-        watched=watched,
-        hits=hits,
-        rows=rows,
-        has_maths=maths,
-        looked_back_to=index.looked_back_to,
-    )
-    return uncached(response) if index.looked_back_to else response
+    return page("watched.html", watched=watched, hits=hits, rows=rows, has_maths=maths)
 
 
 # A POST, so that a visit to the front page leaves no list of a reader's in a log or a cache.

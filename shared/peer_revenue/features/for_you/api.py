@@ -18,7 +18,7 @@ from peer_revenue.model import Model
 from peer_revenue.papers.feed import find_paper
 from peer_revenue.runtime import current
 from peer_revenue.search.opening import current_index
-from peer_revenue.web.api import Body, LookedBack, Reply
+from peer_revenue.web.api import Body, FromIndex
 from peer_revenue.web.paper_views import AUTHORS_IN_A_LIST, PaperView, paper_view
 
 MOST_IDS, MOST_AT_ONCE = 10_000, 200
@@ -118,12 +118,11 @@ class RelatedView(PaperView):
     because: str = Field(description="What the two have in common.")
 
 
-class Related(Model):
+class Related(FromIndex):
     papers: list[RelatedView] = Field(description="The most alike first.")
-    looked_back_to: LookedBack
 
 
-def get_related(id: str, limit: Most = 10) -> Reply[Related]:
+def get_related(id: str, limit: Most = 10) -> Related:
     """Related papers, earlier and later."""
     store = current().store
     paper, index = find_paper(store, id), current_index()
@@ -131,9 +130,9 @@ def get_related(id: str, limit: Most = 10) -> Reply[Related]:
         paper_view(RelatedView, one.paper, AUTHORS_IN_A_LIST, later=one.later, because=", ".join(one.phrases))
         for one in related_papers(store, index, paper, limit)
     ]
-    return Reply(Related(papers=papers, looked_back_to=index.looked_back_to), cached=not index.looked_back_to)
+    return Related(papers=papers)
 
 
-def get_old_related(archive: str, number: str, limit: Most = 10) -> Reply[Related]:
+def get_old_related(archive: str, number: str, limit: Most = 10) -> Related:
     """The same, for an old-style id."""
     return get_related(f"{archive}/{number}", limit)

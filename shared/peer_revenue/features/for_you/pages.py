@@ -57,8 +57,7 @@ def related_page(id: str) -> Page:
     store = current().store
     paper, index = find_paper(store, id), current_index()
     related = related_papers(store, index, paper, RELATED_PAPERS)
-    response = page("related.html", paper=paper, related=related, looked_back_to=index.looked_back_to)
-    return uncached(response) if index.looked_back_to else response
+    return page("related.html", paper=paper, related=related)
 
 
 LISTINGS, PAPERS_A_LISTING = 5, 10

@@ -1,6 +1,5 @@
 """Searching, exporting and bringing in papers. A library may be only in a browser, so it comes in a body."""
 
-from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -13,7 +12,7 @@ from peer_revenue.papers.paper import read_papers
 from peer_revenue.runtime import current
 from peer_revenue.search.opening import current_index
 from peer_revenue.search.query import parse_query
-from peer_revenue.web.api import Body, LookedBack
+from peer_revenue.web.api import Body, FromIndex
 
 MOST_EXPORTED = 100
 Id = Annotated[str, Field(max_length=80)]
@@ -25,9 +24,8 @@ class LibrarySearch(Body):
     only: Literal["replaced", "withdrawn"] | None = None
 
 
-class LibraryMatches(Model):
+class LibraryMatches(FromIndex):
     ids: list[str] = Field(description="In the order given.")
-    looked_back_to: date | None = Field(description="If set, older papers were not searched yet. Ask again.")
 
 
 class ExportRequest(Body):
@@ -45,7 +43,7 @@ def post_library_matches(body: LibrarySearch) -> LibraryMatches:
     query, index = parse_query(body.q), current_index()
     found = set(index.among(body.ids, query, body.only))
     ids = [one for one in body.ids if one in found]
-    return LibraryMatches(ids=ids, looked_back_to=index.looked_back_to)
+    return LibraryMatches(ids=ids)
 
 
 def post_library_export(body: ExportRequest) -> ExportedText:
@@ -69,10 +67,9 @@ class MissingReference(Model):
     cause: Cause
 
 
-class References(Model):
+class References(FromIndex):
     found: list[FoundReference]
     missing: list[MissingReference]
-    looked_back_to: LookedBack
 
 
 def find_cited(body: Pasted) -> References:
@@ -89,5 +86,4 @@ def find_cited(body: Pasted) -> References:
             for one, paper in zip(references, papers, strict=True)
             if not paper
         ],
-        looked_back_to=index.looked_back_to if index else None,
     )

@@ -28,7 +28,7 @@ async function showCurve() {
   figure?.classList.remove("large");
   figure?.querySelector(".key").remove();
   figure?.querySelector("figcaption").append(make("a", { href: address }, "Compare and export"));
-  const warning = figure && one(".lede .notice", page);
+  const warning = figure && one("#still-fetching", page);
   place.replaceChildren(...[warning, figure ?? make("p", { className: "notice" }, trouble)].filter(Boolean));
   const here = new URL(location);
   if (category) here.searchParams.set("category", category);
