@@ -311,13 +311,9 @@ def test_only_the_demo_has_a_banner_and_it_links_no_invented_paper_to_arxiv(site
 
 
 def test_scripts_are_served_without_comments_and_with_every_string_whole():
-    script = minified(b"// Why.\nexport const note = (n) => `one\n  // two ${n ? `, ${n} left` : n}`;\n")
-    assert b"Why" not in script
-    assert re.search(rb"`one\n  // two \$\{.\?`, \$\{.\} left`", script)
-    # One that could not be parsed would be left as it is.
-    assert [
-        name for name, body in static_files().items() if name[:3] == "js/" and b"\n// " in b"\n" + body
-    ] == []
+    code = b"export const note = (n) => `one\n  // two ${n ? `,  ${n} left` : /[`/*]  /}`;"
+    assert minified(b"// Why.\n  " + code + b" /* And how. */\n") == code
+    assert static_files()["js/main.js"].startswith(b"import ")
 
 
 def test_static_files_last_for_ever_only_under_their_own_digest(site):

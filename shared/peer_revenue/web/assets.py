@@ -38,13 +38,21 @@ def static_files() -> dict[str, bytes]:
 
 
 def minified(script: bytes) -> bytes:
-    # Imported here, as a page needs only the digest. It parses scripts: rjsmin spoils nested template strings.
-    from minify_html import minify
+    """Without comments or indentation. It takes a parser: rjsmin spoils a template string within another."""
+    # Imported here, as a page needs only the digest.
+    import tree_sitter_javascript
+    from tree_sitter import Language, Parser
 
-    start, end = "<script type=module>", "</script>"
-    return (
-        minify(start + script.decode() + end, minify_js=True).removeprefix(start).removesuffix(end).encode()
-    )
+    waiting = [Parser(Language(tree_sitter_javascript.language())).parse(script).root_node]
+    kept, end = bytearray(), 0
+    while waiting:
+        node = waiting.pop()
+        if node.child_count and node.type not in ("string", "template_string", "regex"):
+            waiting += reversed(node.children)
+        elif node.type != "comment":
+            gap, end = script[end : node.start_byte], node.end_byte
+            kept += (b"\n" if b"\n" in gap else b" " * bool(gap)) + script[node.start_byte : end]
+    return bytes(kept.lstrip())
 
 
 @cache
