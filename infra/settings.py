@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_v
 from pydantic.alias_generators import to_camel
 
 from peer_revenue.errors import Invalid
-from peer_revenue.features.mail.sender_address import parse_sender
+from peer_revenue.features.mail.transport import parse_sender
 from peer_revenue.ingest.settings import CONTACT
 
 HOST = r"([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z][a-z0-9-]+"

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from peer_revenue.cli.stores import upgrade_aloud, with_store
-from peer_revenue.features.mail.restoring import ask_again
+from peer_revenue.features.mail.subscription import ask_again
 from peer_revenue.runtime import current
 from peer_revenue.store.base import Put, Store
 from peer_revenue.upgrade.backup import export_lines, restore_lines

@@ -9,14 +9,13 @@ import click
 
 from peer_revenue.cli.stores import with_store
 from peer_revenue.errors import NotFound
-from peer_revenue.features.mail.addresses import parse_address
+from peer_revenue.features.mail.api import parse_address
 from peer_revenue.features.mail.mailboxes import STOP_DAYS, stop_address
 from peer_revenue.features.mail.mailer import Mailer
 from peer_revenue.features.mail.messages import Sender
-from peer_revenue.features.mail.returned import read_report
-from peer_revenue.features.mail.sender_address import parse_sender
-from peer_revenue.features.mail.smtp import PASSWORD_VARIABLE, SmtpServer, SmtpTransport
-from peer_revenue.features.mail.subscribing import find_by_unsubscribe_token
+from peer_revenue.features.mail.smtp import PASSWORD_VARIABLE, SmtpServer, SmtpTransport, read_report
+from peer_revenue.features.mail.subscription import find_by_unsubscribe_token
+from peer_revenue.features.mail.transport import parse_sender
 from peer_revenue.runtime import current
 from peer_revenue.store.base import Store
 

@@ -6,7 +6,7 @@ import click
 
 from peer_revenue.accounts.account import ROSTER, Account
 from peer_revenue.accounts.credentials import issue_recovery_code
-from peer_revenue.accounts.invitations import create_invitation, revoke_invitations
+from peer_revenue.accounts.links import create_invitation, revoke_invitations
 from peer_revenue.cli.stores import with_store
 from peer_revenue.features.trading.ledger import LedgerEntry
 from peer_revenue.runtime import current

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from peer_revenue.accounts.account import ROSTER, read_account
 from peer_revenue.accounts.preferences import read_preferences, replace_preferences
 from peer_revenue.features.library.editing import replace_saved_ids
-from peer_revenue.features.library.parts import read_summary
+from peer_revenue.features.library.stored import read_summary
 from peer_revenue.store.base import Store
 from peer_revenue.store.record import each_item
 

@@ -3,8 +3,7 @@ from itertools import count
 
 import pytest
 
-from peer_revenue.features.labs.joining import join_lab
-from peer_revenue.features.labs.managing import delete_lab, leave_every_lab, remove_member
+from peer_revenue.features.labs.membership import delete_lab, join_lab, leave_every_lab, remove_member
 from peer_revenue.features.trading.membership import delete_account, set_suspended
 from peer_revenue.features.trading.trading import Broker
 from tests.features.labs.conftest import OTHER_PAPER, PAPER, player

@@ -2,9 +2,9 @@
 
 import pytest
 
-from peer_revenue.features.labs.joining import join_lab
 from peer_revenue.features.labs.journal_club import MAX_PAPERS, Suggestion
 from peer_revenue.features.labs.lab import MAX_MEMBERS, find_lab
+from peer_revenue.features.labs.membership import join_lab
 from tests.features.labs.conftest import OTHER_PAPER, PAPER, player
 from tests.support.stores import contents, dynamo_store
 from tests.support.throttling import ThrottlingTable

@@ -2,7 +2,7 @@
 
 import pytest
 
-from peer_revenue.features.labs.managing import remove_member
+from peer_revenue.features.labs.membership import remove_member
 from tests.features.labs.conftest import OTHER_PAPER, PAPER, player
 from tests.support.races import overtaken
 from tests.support.stores import contents

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from playwright.sync_api import expect
 
-from peer_revenue.accounts.invitations import create_invitation
+from peer_revenue.accounts.links import create_invitation
 from tests.support.browser import downloaded, serious_findings
 from tests.support.mail import MailServer, first_link, text_of
 from tests.support.world import PASSWORD

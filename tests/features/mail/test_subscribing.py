@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 
 from peer_revenue.errors import Invalid
-from peer_revenue.features.mail.addresses import parse_address
-from peer_revenue.features.mail.subscribing import FOR_A_CLIENT, FOR_AN_ACCOUNT
+from peer_revenue.features.mail.api import parse_address
+from peer_revenue.features.mail.subscription import FOR_A_CLIENT, FOR_AN_ACCOUNT
 from tests.support.mail import SITE, first_link, text_of
 from tests.support.stores import contents
 from tests.support.world import PASSWORD

@@ -1,8 +1,8 @@
 """Who may sign up, on a site that is invitation-only."""
 
-from peer_revenue.accounts.invitations import is_invitation
+from peer_revenue.accounts.links import is_invitation
 from peer_revenue.errors import Forbidden
-from peer_revenue.features.labs.joining import is_lab_invitation
+from peer_revenue.features.labs.membership import is_lab_invitation
 from peer_revenue.runtime import Runtime
 
 

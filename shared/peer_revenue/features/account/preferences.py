@@ -13,8 +13,8 @@ from peer_revenue.accounts.preferences import (
     replace_preferences,
 )
 from peer_revenue.features.library.editing import replace_saved_ids
-from peer_revenue.features.library.reading import saved_ids
 from peer_revenue.features.library.saved import MOST_PAPERS
+from peer_revenue.features.library.stored import saved_ids
 from peer_revenue.runtime import current
 from peer_revenue.web.api import ChangeResults, Changes
 from peer_revenue.web.auth import caller

@@ -2,7 +2,7 @@
 
 from peer_revenue.accounts.preferences import read_preferences
 from peer_revenue.features.for_you.interests import Interests
-from peer_revenue.features.library.reading import saved_ids
+from peer_revenue.features.library.stored import saved_ids
 from peer_revenue.store.base import Store
 
 

@@ -5,11 +5,11 @@ from peer_revenue.web.declaration import KEY, SIGN_IN, Feature, api, page
 FEATURE = Feature(
     site=[page("/labs", "pages.lab"), page("/labs/{lab_id}", "pages.lab")],
     orders=[
-        api("POST /labs/{id}/papers", "papers_api.suggest", KEY, 201),
-        api("POST /labs/{id}/votes", "papers_api.vote", KEY, 204),
-        api("POST /labs/{id}/discussions", "papers_api.discuss", KEY, 204),
-        api("POST /labs/{id}/removals", "papers_api.withdraw", KEY, 204),
-        api("GET /labs/{id}/papers.bib", "papers_api.export", KEY),
+        api("POST /labs/{id}/papers", "api.suggest", KEY, 201),
+        api("POST /labs/{id}/votes", "api.vote", KEY, 204),
+        api("POST /labs/{id}/discussions", "api.discuss", KEY, 204),
+        api("POST /labs/{id}/removals", "api.withdraw", KEY, 204),
+        api("GET /labs/{id}/papers.bib", "api.export", KEY),
         api("GET /labs", "api.own_labs", KEY),
         api("POST /labs", "api.create", SIGN_IN, 201),
         api("POST /labs/previews", "api.preview"),
@@ -22,6 +22,6 @@ FEATURE = Feature(
         api("DELETE /labs/{id}", "api.delete", SIGN_IN, 204),
     ],
     personal={"labs": []},
-    download="own_data.own_parts_in_labs",
-    erase="managing.leave_every_lab",
+    download="views.own_parts_in_labs",
+    erase="membership.leave_every_lab",
 )

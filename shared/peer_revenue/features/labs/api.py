@@ -3,16 +3,18 @@
 import unicodedata
 from typing import Annotated
 
+from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.openapi.params import Header
 from pydantic import AfterValidator, Field
 
-from peer_revenue.features.labs import joining, managing
+from peer_revenue.features.labs import journal_club, membership
 from peer_revenue.features.labs.lab import MAX_MEMBERS, lab_for_member, read_own_labs
-from peer_revenue.features.labs.views import LabView, view_of
+from peer_revenue.features.labs.views import LabView, papers_of, view_of
 from peer_revenue.model import Model
 from peer_revenue.runtime import current
 from peer_revenue.web.api import Body
 from peer_revenue.web.auth import account_id, caller
+from peer_revenue.web.tex.bibtex import MOST_AUTHORS, bibtex_entry
 
 OptionalKey = Annotated[str | None, Header(alias="Idempotency-Key", max_length=255)]
 
@@ -76,20 +78,20 @@ def own_labs() -> OwnLabsView:
 
 def create(body: LabName, key: OptionalKey = None) -> InviteView:
     """Make a lab."""
-    lab = joining.create_lab(current().store, account_id(), body.name, current().clock(), key)
+    lab = membership.create_lab(current().store, account_id(), body.name, current().clock(), key)
     return InviteView(id=lab.id, invite=lab.invite)
 
 
 # A POST, so that the invitation is in no address and no log.
 def preview(body: LabInvite) -> InvitePreview:
     """What an invitation is to."""
-    lab = joining.invited_to(current().store, body.invite)
+    lab = membership.invited_to(current().store, body.invite)
     return InvitePreview(name=lab.name, members=len(lab.members), full=len(lab.members) >= MAX_MEMBERS)
 
 
 def join(body: LabInvite) -> LabSummary:
     """Join a lab."""
-    lab = joining.join_lab(current().store, account_id(), body.invite, current().clock())
+    lab = membership.join_lab(current().store, account_id(), body.invite, current().clock())
     return LabSummary(id=lab.id, name=lab.name, papers=lab.papers)
 
 
@@ -101,25 +103,86 @@ def read(id: str) -> LabView:
 
 def rename(id: str, body: LabName) -> None:
     """Rename a lab."""
-    managing.rename_lab(current().store, id, account_id(), body.name)
+    membership.rename_lab(current().store, id, account_id(), body.name)
 
 
 def replace_invite(id: str) -> InviteView:
     """Replace its link."""
-    lab = managing.replace_invite(current().store, id, account_id())
+    lab = membership.replace_invite(current().store, id, account_id())
     return InviteView(id=lab.id, invite=lab.invite)
 
 
 def hand_on(id: str, body: NewOwner) -> None:
     """Hand a lab on."""
-    managing.hand_on(current().store, id, account_id(), body.handle)
+    membership.hand_on(current().store, id, account_id(), body.handle)
 
 
 def remove_member(id: str, handle: str) -> None:
     """Leave, or remove a member."""
-    managing.remove_member(current().store, id, account_id(), handle)
+    membership.remove_member(current().store, id, account_id(), handle)
 
 
 def delete(id: str) -> None:
     """Delete a lab."""
-    managing.delete_lab(current().store, id, account_id())
+    membership.delete_lab(current().store, id, account_id())
+
+
+class NamedPaper(Body):
+    paper: Annotated[
+        str, Field(min_length=1, max_length=200, description="An arXiv id, or a link to the paper.")
+    ]
+
+
+class NewSuggestion(NamedPaper):
+    note: Annotated[str, Field(max_length=280), AfterValidator(one_line)] = ""
+
+
+class PaperVote(NamedPaper):
+    vote: bool = True
+
+
+class PaperDiscussion(NamedPaper):
+    discussed: bool = True
+
+
+class Suggested(Model):
+    id: str
+    # False if another member had added it. It then has your vote, and keeps their line.
+    yours: bool
+
+
+def suggest(id: str, body: NewSuggestion) -> Suggested:
+    """Add a paper."""
+    member = account_id()
+    added = journal_club.suggest(current().store, id, member, body.paper, body.note, current().clock())
+    return Suggested(id=added.paper_id, yours=added.added_by == member)
+
+
+def vote(id: str, body: PaperVote) -> None:
+    """Vote for a paper."""
+    journal_club.set_vote(current().store, id, account_id(), body.paper, vote=body.vote)
+
+
+def discuss(id: str, body: PaperDiscussion) -> None:
+    """Mark a paper discussed."""
+    when = current().clock() if body.discussed else None
+    journal_club.set_discussed(current().store, id, account_id(), body.paper, when)
+
+
+def withdraw(id: str, body: NamedPaper) -> None:
+    """Take a paper off."""
+    journal_club.withdraw(current().store, id, account_id(), body.paper)
+
+
+# The public /bibtex would put the list in an address, and so in caches and logs.
+def export(id: str) -> Response[str]:
+    """The list as BibTeX."""
+    store = current().store
+    papers = [paper for _, paper in papers_of(store, lab_for_member(store, id, account_id()))]
+    text = "\n".join(bibtex_entry(paper, MOST_AUTHORS // len(papers)) for paper in papers)
+    return Response(
+        200,
+        "text/plain; charset=utf-8",
+        text,
+        {"Content-Disposition": 'attachment; filename="journal-club.bib"'},
+    )

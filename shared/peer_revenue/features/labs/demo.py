@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from peer_revenue.accounts.account import find_account
-from peer_revenue.features.labs.joining import found_lab, join_lab
 from peer_revenue.features.labs.journal_club import set_discussed, set_vote, suggest
 from peer_revenue.features.labs.lab import Lab
+from peer_revenue.features.labs.membership import found_lab, join_lab
 from peer_revenue.store.base import Store
 
 LAB_ID, SECRET = "0" * 16, "demo"

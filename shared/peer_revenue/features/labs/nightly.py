@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from peer_revenue.accounts.account import Account
 from peer_revenue.features.labs.lab import LABS, Lab, Member, find_lab
 from peer_revenue.features.labs.league import Call, MonthWinner, read_honours, score_of
-from peer_revenue.features.labs.managing import tidy
+from peer_revenue.features.labs.membership import tidy
 from peer_revenue.features.results.profit import read_profit
 from peer_revenue.features.trading.marks import marks_between
 from peer_revenue.market.quote import Quote

@@ -6,9 +6,9 @@ from decimal import Decimal
 from pydantic import Field
 
 from peer_revenue.accounts.tokens import Caller
-from peer_revenue.features.labs.journal_club import Suggestion, read_suggestions
-from peer_revenue.features.labs.lab import Lab
-from peer_revenue.features.labs.league import League, read_league
+from peer_revenue.features.labs.journal_club import Suggestion, read_suggestions, traces_of
+from peer_revenue.features.labs.lab import Lab, Member, read_own_labs
+from peer_revenue.features.labs.league import Call, League, MonthWinner, read_honours, read_league
 from peer_revenue.market.money import credits, four_places
 from peer_revenue.model import Model
 from peer_revenue.papers.paper import Paper, read_papers
@@ -125,3 +125,33 @@ def view_of(store: Store, lab: Lab, reader: Caller) -> LabView:
         ],
         papers=[_suggestion(one, paper, league, reader_id) for one, paper in papers_of(store, lab)],
     )
+
+
+class OwnPartInLab(Model):
+    id: str
+    name: str
+    owner: bool
+    member: Member
+    # By paper, the line that they added it with.
+    added: dict[str, str]
+    votes: list[str]
+    best_call: Call | None
+    months_won: list[MonthWinner]
+
+
+def own_parts_in_labs(store: Store, account_id: str) -> dict[str, OwnPartInLab]:
+    parts = {}
+    for lab in read_own_labs(store, account_id)[1]:
+        theirs = traces_of(store, lab.id, account_id)
+        honours = read_honours(store, lab.id)
+        parts[lab.id] = OwnPartInLab(
+            id=lab.id,
+            name=lab.name,
+            owner=lab.owner == account_id,
+            member=lab.members[account_id],
+            added={one.paper_id: one.note for one in theirs if one.added_by == account_id},
+            votes=[one.paper_id for one in theirs if account_id in one.votes],
+            best_call=honours.best_calls.get(account_id),
+            months_won=[one for one in honours.winners if one.account_id == account_id],
+        )
+    return parts

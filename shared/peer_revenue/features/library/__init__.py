@@ -13,7 +13,7 @@ FEATURE = Feature(
         api("POST /library/matches", "search_api.post_library_matches", most_bytes=LARGE_BODY_BYTES),
         api("POST /library/exports", "search_api.post_library_export", most_bytes=LARGE_BODY_BYTES),
         api("POST /recommendations/references", "search_api.find_cited", most_bytes=LARGE_BODY_BYTES),
-        part("/library/rows", "rows.post_library_rows"),
+        part("/library/rows", "parts.post_library_rows"),
     ],
     orders=[
         api("GET /me/library", "api.get_library", KEY),

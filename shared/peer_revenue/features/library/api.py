@@ -7,10 +7,9 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 from pydantic import Field
 
 from peer_revenue.features.library.editing import change_library
-from peer_revenue.features.library.parts import part_of
-from peer_revenue.features.library.reading import read_library
 from peer_revenue.features.library.saved import parse_tag
 from peer_revenue.features.library.sharing import SharedTags, read_shared_tags, set_shared
+from peer_revenue.features.library.stored import part_of, read_library
 from peer_revenue.model import Model
 from peer_revenue.runtime import current
 from peer_revenue.web.api import Body, ChangeResults, Changes

@@ -7,14 +7,20 @@ from peer_revenue.accounts.account import unless_closing
 from peer_revenue.accounts.changes import Change, Objection, apply_each
 from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.errors import Invalid, Rejected
-from peer_revenue.features.library.parts import PARTS, PartSummary, part_of, put_part, read_summary
-from peer_revenue.features.library.reading import read_parts
 from peer_revenue.features.library.saved import (
     MOST_PAPERS,
     MOST_TEXT_BYTES,
     SavedPaper,
     library_id,
     parse_tag,
+)
+from peer_revenue.features.library.stored import (
+    PARTS,
+    PartSummary,
+    part_of,
+    put_part,
+    read_parts,
+    read_summary,
 )
 from peer_revenue.store.base import Store
 from peer_revenue.store.retry import retried, writes_of

@@ -2,13 +2,18 @@
 
 from aws_lambda_powertools.event_handler import Response
 
+from peer_revenue.accounts.changes import Change
 from peer_revenue.features.library import saved
-from peer_revenue.features.library.demo import example_changes
 from peer_revenue.features.library.export import ExportedPaper, exported
-from peer_revenue.features.library.rows import library_rows
+from peer_revenue.features.library.parts import library_rows
 from peer_revenue.features.library.sharing import open_link
+from peer_revenue.papers.calendar import read_calendar
+from peer_revenue.papers.feed import read_page
+from peer_revenue.papers.lists import EVERYTHING, category_list
 from peer_revenue.papers.paper import read_papers
+from peer_revenue.papers.replacements import read_replacements
 from peer_revenue.runtime import current
+from peer_revenue.store.base import Store
 from peer_revenue.web.paper_list import PAPERS_A_PAGE, has_maths
 from peer_revenue.web.rendering import Page, page, uncached
 from peer_revenue.web.request import link, parameter, request
@@ -65,3 +70,28 @@ def _list_page(title: str, papers: list[str], bibtex: str, **address: str) -> Pa
 
 def _position(text: str) -> int:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 9 else 0
+
+
+# A tag, and the archive whose newest papers get it.
+TAGS = {"journal club": "astro-ph", "thesis": "cs"}
+NOTES = ("Compare their baseline with ours in chapter 3.", "Ask at the seminar how the error bars were made.")
+CHANGED_NOTE = "We quote their second table. Check that it still says the same."
+
+
+def example_changes(store: Store) -> list[dict[str, object]]:
+    changes = []
+    for (tag, archive), note in zip(TAGS.items(), reversed(NOTES), strict=True):
+        ids = [
+            row.paper.id for row in read_page(store, [category_list(archive)], limit=4, cursor=None).papers
+        ]
+        changes += [Change(kind="tag", key=f"{one},{tag}", value=True) for one in ids]
+        changes += [Change(kind="read", key=one, value=True) for one in ids[:2]]
+        changes += [Change(kind="note", key=one, value=note) for one in ids[-1:]]
+    if day := read_calendar(store).latest:
+        changed = read_replacements(store, [EVERYTHING], day, limit=3).replacements
+        changes += [Change(kind="tag", key=f"{one.paper.id},to cite", value=True) for one in changed]
+        changes += [Change(kind="note", key=one.paper.id, value=CHANGED_NOTE) for one in changed[-1:]]
+    saves = [
+        Change(kind="paper", key=one.key.split(",")[0], value=True) for one in changes if one.kind == "tag"
+    ]
+    return [change.model_dump() for change in saves + changes]

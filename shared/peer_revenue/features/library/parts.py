@@ -1,56 +1,56 @@
-"""How a library is stored: its papers spread over 64 items, and a summary of those.
+"""Saved papers as rows that say what has happened to them."""
 
-A change rewrites one small item whatever the library's size, a reader fetches only the items that have changed, and
-10,000 papers are written or erased in a few calls.
-"""
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple
 
-from zlib import crc32
+from pydantic import Field
 
-from peer_revenue.accounts.account import personal_key
-from peer_revenue.features.library.saved import SavedPaper
+from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.model import Model
-from peer_revenue.store.base import Key, Put, Store
-from peer_revenue.store.record import Record
-
-PARTS = range(64)
-
-
-class LibraryPart(Model):
-    papers: list[SavedPaper]
-
-
-class PartSummary(Model):
-    papers: int
-    text_bytes: int
-    # The library's version when a change last named one of its papers.
-    version: int
+from peer_revenue.papers.paper import read_papers
+from peer_revenue.papers.replacements import Replacement, last_replacement
+from peer_revenue.runtime import current
+from peer_revenue.store.base import Store
+from peer_revenue.web.api import Body
+from peer_revenue.web.paper_list import PAPERS_A_PAGE, PaperRow
+from peer_revenue.web.rendering import templates
 
 
-class LibrarySummary(Record):
-    """Every write of a part writes this too, so its revision guards them all."""
+class LibraryRow(NamedTuple):
+    id: str
+    # The rest is empty for a paper that is not held here.
+    entry: PaperRow | None = None
+    change: Replacement | None = None
 
-    KEY = personal_key("{account_id}", "library")
-
-    account_id: str
-    # Rises with each write. It follows the clock, so that a restored backup never repeats one.
-    version: int = 0
-    last_number: int = 0
-    parts: dict[int, PartSummary] = {}
-
-
-def read_summary(store: Store, account_id: str) -> LibrarySummary:
-    return LibrarySummary(account_id=account_id).load(store)
+    @property
+    def is_arxiv_id(self) -> bool:
+        return bool(parse_id(self.id))
 
 
-def part_of(paper_id: str) -> int:
-    return crc32(paper_id.encode()) % len(PARTS)
+def library_rows(store: Store, ids: Sequence[str]) -> list[LibraryRow]:
+    held = {
+        paper.id: LibraryRow(
+            paper.id,
+            PaperRow(paper, paper.categories[0]),
+            last_replacement(paper),
+        )
+        for paper in read_papers(store, filter(parse_id, ids)).values()
+    }
+    return [held.get(one, LibraryRow(one)) for one in ids]
 
 
-def part_key(account_id: str, part: int) -> Key:
-    return personal_key(account_id, f"library#{part:02d}")
+class LibraryRowsRequest(Body):
+    ids: Annotated[list[Annotated[str, Field(max_length=80)]], Field(max_length=PAPERS_A_PAGE, repr=False)]
 
 
-def put_part(account_id: str, part: int, papers: list[SavedPaper]) -> Put:
-    return Put(
-        part_key(account_id, part), LibraryPart(papers=papers).model_dump_json(exclude_defaults=True), None
+class LibraryRowsView(Model):
+    html: str
+
+
+def post_library_rows(body: LibraryRowsRequest) -> LibraryRowsView:
+    """The ids come in a body, so that they reach no log or cache."""
+    rows, template = (
+        library_rows(current().store, body.ids),
+        templates.get_template("parts/library-rows.html"),
     )
+    return LibraryRowsView(html=template.render(rows=rows, demo=current().demo, is_own=True))

@@ -5,7 +5,7 @@ import secrets
 
 from peer_revenue.accounts.account import Account, personal_key, unless_closing
 from peer_revenue.errors import NotFound, Rejected
-from peer_revenue.features.library.reading import saved_ids
+from peer_revenue.features.library.stored import saved_ids
 from peer_revenue.store.base import Action, Delete, Key, Store
 from peer_revenue.store.record import Record
 from peer_revenue.store.retry import retried, write_all

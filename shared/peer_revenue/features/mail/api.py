@@ -5,11 +5,11 @@ from urllib.parse import urlencode
 
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.openapi.params import Query
+from email_validator import EmailNotValidError, validate_email
 from pydantic import Field
 
-from peer_revenue.errors import NotFound, Rejected
-from peer_revenue.features.mail import subscribing
-from peer_revenue.features.mail.addresses import parse_address
+from peer_revenue.errors import Invalid, NotFound, Rejected
+from peer_revenue.features.mail import subscription as subscribing
 from peer_revenue.features.mail.mailboxes import stop_reason
 from peer_revenue.features.mail.subscription import Frequency, SubscriptionState, read_subscription
 from peer_revenue.model import Model
@@ -105,3 +105,21 @@ def unsubscribe(token: LinkToken, then: Then = None) -> LinkOutcome | Response[s
         raise
     subscribing.unsubscribe(current().store, subscription.account_id)
     return _to_page("unsubscribed") if then else LinkOutcome(state="off")
+
+
+def parse_address(text: str) -> str:
+    """The bare address in ASCII, which every mail server takes. `Ada <ada@example.org>` and `mailto:` are read too."""
+    try:
+        parsed = validate_email(
+            text.strip().removeprefix("mailto:"),
+            allow_smtputf8=False,
+            allow_display_name=True,
+            # No look-up in DNS. The confirmation is the test.
+            test_environment=True,
+        )
+    except EmailNotValidError as error:
+        raise Invalid("invalid_email", f"That is not an e-mail address. {error}", field="email") from None
+    # In a header this starts an encoded word, which could stand for any text.
+    if "=?" in parsed.local_part:
+        raise Invalid("invalid_email", "Mail cannot be sent to an address with “=?” in it.", field="email")
+    return str(parsed.ascii_email)

@@ -11,7 +11,7 @@ from peer_revenue.errors import Invalid, NotReady
 from peer_revenue.features.for_you.account_interests import interests_of
 from peer_revenue.features.for_you.for_you import ForYou
 from peer_revenue.features.for_you.interests import Interests
-from peer_revenue.features.mail.digest import Digest, MailedPaper, Section
+from peer_revenue.features.mail.messages import Digest, MailedPaper, Section
 from peer_revenue.features.mail.subscription import Subscription
 from peer_revenue.features.results.news import news_since
 from peer_revenue.features.results.wording import sentences

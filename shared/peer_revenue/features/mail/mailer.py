@@ -1,26 +1,45 @@
 """One run of the mailer: the waiting confirmations, and then digests for as long as there is time."""
 
 import logging
+import traceback
 from collections.abc import Callable
 from contextlib import closing, suppress
-from datetime import date, datetime
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Literal
 
+from peer_revenue.clock import Clock
 from peer_revenue.errors import NotReady
 from peer_revenue.features.mail.composing import Composer
-from peer_revenue.features.mail.confirmations import send_confirmations
-from peer_revenue.features.mail.messages import Sender
+from peer_revenue.features.mail.mailboxes import (
+    refund_confirmation,
+    spend_confirmation,
+    stop_address,
+    stop_reason,
+)
+from peer_revenue.features.mail.messages import Digest, Sender
 from peer_revenue.features.mail.progress import MailProgress, read_progress
-from peer_revenue.features.mail.sending import DigestSender
 from peer_revenue.features.mail.subscription import (
+    OUTBOX,
     SUBSCRIBERS,
+    PendingConfirmation,
     Subscription,
+    new_confirmation_token,
+    read_subscription,
     subscriber_key,
 )
-from peer_revenue.features.mail.transport import MailServerDown, MailUnanswered, Transport
+from peer_revenue.features.mail.transport import (
+    MailBounced,
+    MailDeferred,
+    MailServerDown,
+    MailUnanswered,
+    Transport,
+)
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.changes import LISTED, read_notes
 from peer_revenue.runtime import Runtime
-from peer_revenue.store.base import Check, Conflict, Delete, Store
+from peer_revenue.store.base import Check, Conflict, Delete, Store, Unavailable
+from peer_revenue.store.record import each_item
 from peer_revenue.store.retry import retried
 
 log = logging.getLogger(__name__)
@@ -74,7 +93,7 @@ class Mailer:
             progress.write(store)
 
 
-def _send_batch(digests: DigestSender, progress: MailProgress, has_time: Callable[[], bool]) -> None:
+def _send_batch(digests: "DigestSender", progress: MailProgress, has_time: Callable[[], bool]) -> None:
     store = digests.store
     # "!" sorts before any character of an id, so this starts just after the last one.
     ids = [item.key.sk for item in store.query(SUBSCRIBERS, low=f"{progress.after}!", limit=BATCH)]
@@ -116,3 +135,123 @@ def _note_failure(store: Store, failure: str | None, now: datetime) -> str | Non
         )
         store.write([progress.put()])
     return failure
+
+
+SHORTEST_PAUSE, LONGEST_PAUSE = timedelta(seconds=10), timedelta(minutes=15)
+GIVE_UP_AFTER = timedelta(days=2)
+
+
+def send_confirmations(
+    store: Store, transport: Transport, sender: Sender, now: datetime, has_time: Callable[[], bool]
+) -> None:
+    for pending in map(PendingConfirmation.of, each_item(store, OUTBOX)):
+        if not has_time():
+            return
+        if pending.next_try <= now:
+            # Another worker has it, or the player has just changed their mind.
+            with suppress(Conflict):
+                _attend_to(store, transport, sender, pending, now)
+
+
+def _attend_to(
+    store: Store, transport: Transport, sender: Sender, pending: PendingConfirmation, now: datetime
+) -> None:
+    subscription = read_subscription(store, pending.account_id)
+    if not subscription or subscription.state != "unconfirmed" or stop_reason(store, subscription.email, now):
+        store.write([pending.delete()])
+        return
+    try:
+        _send(store, transport, sender, pending, subscription, now)
+    except MailBounced:
+        stop_address(store, subscription.email, "bounce", now)
+    except MailDeferred as cause:
+        log.warning("A confirmation was put off: %s.", cause)
+        waited = now - pending.asked
+        pending.next_try = now + min(max(waited, SHORTEST_PAUSE), LONGEST_PAUSE)
+        store.write([pending.delete() if waited > GIVE_UP_AFTER else pending.put()])
+
+
+def _send(
+    store: Store,
+    transport: Transport,
+    sender: Sender,
+    pending: PendingConfirmation,
+    subscription: Subscription,
+    now: datetime,
+) -> None:
+    transport.address(subscription.email)
+    token = new_confirmation_token(subscription, now)
+    store.write([pending.delete(), subscription.put()])
+    # Past the limit it is dropped unannounced. A refusal would tell one player that another had named this address.
+    if not spend_confirmation(store, subscription.email, now):
+        return
+    try:
+        transport.deliver(sender.confirmation(subscription, token, now))
+    except (MailDeferred, MailServerDown):
+        refund_confirmation(store, subscription.email)
+        pending.revision = 0
+        store.write([pending.put()])
+        pending.revision = 1
+        raise
+
+
+Delivery = Literal["sent", "nothing to send", "put off", "changed meanwhile"]
+
+
+@dataclass(frozen=True)
+class DigestSender:
+    store: Store
+    transport: Transport
+    sender: Sender
+    clock: Clock
+    day: date
+    compose: Callable[[Subscription], Digest]
+
+    def send(self, subscription: Subscription) -> Delivery:
+        now = self.clock()
+        try:
+            if stop_reason(self.store, subscription.email, now):
+                self.store.write([subscription.model_copy(update={"state": "stopped"}).put()])
+            elif self._send(subscription, now):
+                return "sent"
+        except MailBounced:
+            stop_address(self.store, subscription.email, "bounce", now)
+        except MailDeferred as cause:
+            log.warning("A digest was put off: %s.", cause)
+            return "put off"
+        except Conflict:
+            return "changed meanwhile"
+        return "nothing to send"
+
+    def _send(self, subscription: Subscription, now: datetime) -> bool:
+        digest, message = self._write(subscription, now)
+        done: dict[str, object] = {"claimed": self.day, "covered": self.day, "seen": digest.seen}
+        if not message:
+            self.store.write([subscription.model_copy(update=done).put()])
+            return False
+        self.transport.address(subscription.email)
+        self.store.write([subscription.model_copy(update={"claimed": self.day}).put()])
+        try:
+            self.transport.deliver(message)
+        except (MailDeferred, MailServerDown):
+            self._end_claim(subscription.account_id, {"claimed": subscription.claimed})
+            raise
+        self._end_claim(subscription.account_id, done)
+        return True
+
+    def _write(self, subscription: Subscription, now: datetime) -> tuple[Digest, bytes | None]:
+        try:
+            digest = self.compose(subscription)
+            return digest, None if digest.is_empty else self.sender.digest(subscription, digest, now)
+        except (NotReady, Unavailable):
+            raise
+        except Exception as error:
+            # One reader's fault must not hold up the rest. Its message could say what they read, so it is left out.
+            log.error("A digest could not be written.\n%s", "".join(traceback.format_tb(error.__traceback__)))
+            raise MailDeferred(type(error).__name__) from None
+
+    @retried
+    def _end_claim(self, account_id: str, changes: dict[str, object]) -> None:
+        subscription = read_subscription(self.store, account_id)
+        if subscription and subscription.claimed == self.day > subscription.covered:
+            self.store.write([subscription.model_copy(update=changes).put()])

@@ -1,17 +1,113 @@
-"""The two kinds of mail, as bytes. No header holds anything that an author or a player wrote, but the address."""
+"""What one mail says."""
 
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from email import policy
 from email.message import EmailMessage
 from email.utils import format_datetime, parseaddr
+from functools import lru_cache
+from pathlib import Path
+from textwrap import fill
+from typing import Any, NamedTuple, Self
 from uuid import uuid4
 
-from peer_revenue.features.mail.digest import Digest
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+
+from peer_revenue import typeset
 from peer_revenue.features.mail.links import CONFIRM_PATH, UNSUBSCRIBE_PATH, token_link
-from peer_revenue.features.mail.subscribing import LINK_DAYS
-from peer_revenue.features.mail.subscription import Subscription
-from peer_revenue.features.mail.writing import render, subject_of
+from peer_revenue.features.mail.subscription import LINK_DAYS, Subscription
+from peer_revenue.features.results.looks import Seen
+from peer_revenue.features.results.wording import Sentence
+from peer_revenue.papers.paper import Paper
+
+NAMED_AUTHORS = 3
+LONGEST_TITLE, LONGEST_OPENING = 300, 280
+
+
+class MailedPaper(NamedTuple):
+    """In plain Unicode, as mail clients draw no MathML."""
+
+    id: str
+    title: str
+    byline: str
+    opening: str = ""
+    note: str = ""
+
+    @classmethod
+    def of(cls, paper: Paper) -> Self:
+        names = ", ".join(paper.names[:NAMED_AUTHORS]) + (
+            " et al." if len(paper.authors) > NAMED_AUTHORS else ""
+        )
+        return cls(
+            paper.id,
+            _cut(paper.title_plain, LONGEST_TITLE),
+            _cut(names, LONGEST_TITLE),
+            _cut(typeset.plain(paper.abstract), LONGEST_OPENING),
+        )
+
+
+class Section(NamedTuple):
+    heading: str
+    papers: list[MailedPaper]
+    # The words and the path of a link to the rest.
+    more: tuple[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class Digest:
+    since: date
+    until: date
+    sections: list[Section] = field(default_factory=list)
+    # The player's result and standing, and where the next mail's should start.
+    result: list[Sentence] = field(default_factory=list)
+    seen: Seen | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.sections or self.result)
+
+
+def _cut(text: str, most: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= most else f"{line[:most].rpartition(' ')[0] or line[:most]} …"
+
+
+# Past this, as for someone who confirmed before the first settlement, a first day would only puzzle.
+LONGEST_NAMED_SPAN_DAYS = 300
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=select_autoescape(),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+
+
+def _day(day: date) -> str:
+    return f"{day.day} {day:%B}"
+
+
+def subject_of(digest: Digest) -> str:
+    if digest.since >= digest.until:
+        return f"Your papers for {digest.until:%A} {_day(digest.until)}"
+    if (digest.until - digest.since).days > LONGEST_NAMED_SPAN_DAYS:
+        return f"Your papers up to {_day(digest.until)}"
+    return f"Your papers from {_day(digest.since)} to {_day(digest.until)}"
+
+
+@lru_cache(maxsize=10_000)
+def _wrapped(text: str) -> str:
+    """Kept, since many readers get the same papers, and this is the slowest part of writing a mail."""
+    return fill(
+        text, 72, initial_indent="  ", subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+    )
+
+
+def render(template: str, **context: Any) -> str:
+    return _templates.get_template(template).render(context, subject_of=subject_of, wrapped=_wrapped)
+
 
 # At 78 characters Python would encode a long List-Unsubscribe, which no mail client then reads.
 UNFOLDED = policy.SMTP.clone(max_line_length=998)

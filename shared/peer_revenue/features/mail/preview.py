@@ -7,8 +7,7 @@ from peer_revenue.arxiv.schedule import previous_listing_day
 from peer_revenue.errors import NotFound
 from peer_revenue.features.for_you.interests import Interests
 from peer_revenue.features.mail.composing import Composer
-from peer_revenue.features.mail.digest import Digest
-from peer_revenue.features.mail.writing import render
+from peer_revenue.features.mail.messages import Digest, render
 from peer_revenue.features.results.looks import Seen
 from peer_revenue.features.results.news import news_since
 from peer_revenue.features.results.wording import Sentence, sentences

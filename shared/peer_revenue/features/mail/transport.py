@@ -3,7 +3,11 @@
 A server's own words often repeat the address, so these errors carry only a code, and are safe to log.
 """
 
+import re
+from email.utils import formataddr, parseaddr
 from typing import Protocol
+
+from peer_revenue.errors import Invalid
 
 
 class MailServerDown(Exception):
@@ -30,3 +34,14 @@ class Transport(Protocol):
         """To the recipient last addressed. It never tries twice."""
 
     def close(self) -> None: ...
+
+
+def parse_sender(text: str) -> str:
+    """For a From header. Without a name of its own, it gets the product's."""
+    name, address = parseaddr(text)
+    if not (re.fullmatch(r"[\w.+-]+@[\w.-]+", address, re.ASCII) and text.strip().isprintable()):
+        raise Invalid(
+            "invalid_setting",
+            f'The sender {text[:80]!r} should be like papers@example.org, or "Papers <papers@example.org>".',
+        )
+    return formataddr((name or "Peer Revenue", address))

@@ -10,10 +10,10 @@ from peer_revenue.accounts.changes import Change
 from peer_revenue.arxiv.schedule import announcement
 from peer_revenue.errors import Refusal
 from peer_revenue.features.discovery.proposing import propose
-from peer_revenue.features.labs import joining, journal_club, managing
+from peer_revenue.features.labs import journal_club, membership
 from peer_revenue.features.labs.lab import read_own_labs
 from peer_revenue.features.library.editing import change_library
-from peer_revenue.features.mail import subscribing
+from peer_revenue.features.mail import subscription
 from peer_revenue.features.mail.mailer import Mailer
 from peer_revenue.features.mail.messages import Sender
 from peer_revenue.features.trading.membership import delete_account, open_account
@@ -123,7 +123,7 @@ class Community(Interleaving):
     def replace_player(self):
         self._sign_up()
         player = self.players.pop(self.random.randrange(len(self.players)))
-        self._ask(delete_account, self.broker, player, managing.leave_every_lab)
+        self._ask(delete_account, self.broker, player, membership.leave_every_lab)
         self.referee.deleted.add(player)
 
     def save(self):
@@ -145,13 +145,15 @@ class Community(Interleaving):
 
     def make_lab(self):
         name = f"Lab {next(self.numbers)}"
-        if lab := self._ask(joining.create_lab, self.store, self._anyone(), name, self.world.now, key=name):
+        if lab := self._ask(
+            membership.create_lab, self.store, self._anyone(), name, self.world.now, key=name
+        ):
             self.invites.append(lab.invite)
 
     def join_lab(self):
         if invites := self.invites[-4:]:
             self._ask(
-                joining.join_lab, self.store, self._anyone(), self.random.choice(invites), self.world.now
+                membership.join_lab, self.store, self._anyone(), self.random.choice(invites), self.world.now
             )
 
     def use_list(self):
@@ -168,27 +170,27 @@ class Community(Interleaving):
         player, lab = self._in_a_lab()
         with suppress(Refusal):
             if lab:
-                managing.remove_member(self.store, lab.id, self.random.choice([player, lab.owner]), player)
+                membership.remove_member(self.store, lab.id, self.random.choice([player, lab.owner]), player)
 
     def run_lab(self):
         player, lab = self._in_a_lab()
         if lab and self.chance(0.5):
-            self._ask(managing.hand_on, self.store, lab.id, lab.owner, player)
+            self._ask(membership.hand_on, self.store, lab.id, lab.owner, player)
         elif lab:
-            self._ask(managing.delete_lab, self.store, lab.id, lab.owner)
+            self._ask(membership.delete_lab, self.store, lab.id, lab.owner)
 
     def subscribe(self):
         email = f"{(player := self._anyone())}-{self.random.choice('aaaaaaab')}@example.org"
-        self._ask(subscribing.subscribe, self.store, player, email, "day", player, self.world.now)
+        self._ask(subscription.subscribe, self.store, player, email, "day", player, self.world.now)
 
     def confirm(self):
         if self.links:
             email, token = self.links.pop()
             self.referee.confirmed.add(email)
-            self._ask(subscribing.confirm_address, self.store, token, self.world.now)
+            self._ask(subscription.confirm_address, self.store, token, self.world.now)
 
     def unsubscribe(self):
-        self._ask(subscribing.unsubscribe, self.store, self._anyone())
+        self._ask(subscription.unsubscribe, self.store, self._anyone())
 
     def mail(self):
         self.world.now += timedelta(minutes=1)

@@ -6,8 +6,7 @@ from peer_revenue.features.discovery.new_words import read_new_words
 from peer_revenue.features.labs.journal_club import Suggestion
 from peer_revenue.features.labs.lab import LABS, Lab, find_lab, read_own_labs
 from peer_revenue.features.labs.league import read_honours
-from peer_revenue.features.library.parts import read_summary
-from peer_revenue.features.library.reading import saved_ids
+from peer_revenue.features.library.stored import read_summary, saved_ids
 from peer_revenue.features.mail.subscription import Subscription
 from peer_revenue.features.trading.audit import run_audit
 from peer_revenue.papers.calendar import read_calendar

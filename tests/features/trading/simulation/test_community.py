@@ -12,9 +12,9 @@ from dataclasses import replace
 import pytest
 
 from peer_revenue.features.discovery.proposals import WaitingProposals
-from peer_revenue.features.labs import joining
+from peer_revenue.features.labs import membership
 from peer_revenue.features.labs.lab import Lab
-from peer_revenue.features.library.parts import LibrarySummary
+from peer_revenue.features.library.stored import LibrarySummary
 from peer_revenue.features.mail.subscription import Subscription
 from peer_revenue.store.base import Check
 from peer_revenue.store.record import Record
@@ -60,7 +60,7 @@ def ignores_a_removal(patch):
 
 
 def forgets_keys(patch):
-    patch.setattr(joining, "digest_of", lambda _: joining.new_secret())
+    patch.setattr(membership, "digest_of", lambda _: membership.new_secret())
 
 
 def ignores_a_claim(patch):
