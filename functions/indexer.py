@@ -9,7 +9,7 @@ from functions.environment import configure_from_environment
 from peer_revenue.features.status.health import watch_progress
 from peer_revenue.pipeline import indexer
 from peer_revenue.runtime import current
-from peer_revenue.search.bucket import record_bucket
+from peer_revenue.search.state import record_bucket
 
 configure_from_environment()
 

@@ -6,8 +6,9 @@ import pytest
 
 from peer_revenue.search.author_terms import indexed_author
 from peer_revenue.search.authors import match_author
-from peer_revenue.search.matching import matches, matching_authors
+from peer_revenue.search.marking import matching_authors
 from peer_revenue.search.query import author_query, parse_query
+from tests.support.paper_matcher import matches
 from tests.support.searching import index_of, paper
 
 CASES = [

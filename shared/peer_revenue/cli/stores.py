@@ -13,7 +13,7 @@ from platformdirs import user_data_path
 
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.runtime import Runtime, configure
-from peer_revenue.search.bucket import recorded_bucket
+from peer_revenue.search.state import recorded_bucket
 from peer_revenue.store.base import FORMAT, Store
 from peer_revenue.store.files import Files
 from peer_revenue.store.sqlite import SqliteStore

@@ -1,4 +1,4 @@
 """Finding papers by their text and authors. See docs/search.md.
 
-`query`, `matching` and `marking` need no index. To read the index start at `opening`; to write it, at `indexing`.
+`query` and `marking` need no index. To read the index start at `opening`; to write it, at `indexing`.
 """

@@ -6,19 +6,22 @@ another, and leave nothing worse than files that nobody names.
 
 import logging
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from datetime import date
 
+from peer_revenue.papers.arriving import arriving_ids
 from peer_revenue.papers.calendar import read_calendar
+from peer_revenue.papers.catalogue_ids import catalogue_ids
 from peer_revenue.papers.changes import BULK, LISTED, ChangeNote, has_notes, read_notes
+from peer_revenue.papers.intake import read_manifest
 from peer_revenue.papers.paper import papers_in_groups
 from peer_revenue.search import writing
 from peer_revenue.search.documents import VERSION
-from peer_revenue.search.segments import DamagedIndex
-from peer_revenue.search.state import IndexState, Segment, read_state
-from peer_revenue.search.stored_ids import holds_papers, stored_ids
-from peer_revenue.search.upkeep import damaged_segments, remove_unused_files
-from peer_revenue.store.base import MAX_ACTIONS, Store
+from peer_revenue.search.segments import DamagedIndex, damaged_segments, remove_unused_files
+from peer_revenue.search.state import IndexState, Segment, holds_papers, read_state
+from peer_revenue.store.base import MAX_ACTIONS, STREAMED_PARTITION, Store
 from peer_revenue.store.files import Files
+from peer_revenue.store.record import each_item
 from peer_revenue.store.retry import retried
 
 log = logging.getLogger(__name__)
@@ -28,6 +31,7 @@ PAPERS_A_STEP = 15_000
 # Of stored papers. A day of entries near the size limit is ten times this.
 BYTES_IN_MEMORY = 40_000_000
 NOTES_A_STEP = MAX_ACTIONS - 1
+_BEFORE_ANY_DAY, _CATALOGUE = "0", "catalogue "
 
 
 def update_index(store: Store, files: Files, has_time: Callable[[], bool] = lambda: True) -> bool:
@@ -128,7 +132,7 @@ def _follow(store: Store, files: Files, state: IndexState, notes: list[ChangeNot
 
 def _rebuild_some(store: Store, files: Files, state: IndexState, notes: list[ChangeNote]) -> None:
     ids = {paper_id for note in notes for paper_id in note.ids}
-    for place, more in stored_ids(store, state.rebuilding or ""):
+    for place, more in _stored_ids(store, state.rebuilding or ""):
         ids.update(more)
         state.rebuilding = place
         if len(ids) >= PAPERS_A_STEP:
@@ -159,3 +163,20 @@ def _commit(
     store.write([state.put(), *(note.delete() for note in notes)])
     for name in overdue:
         files.delete(name)
+
+
+def _stored_ids(store: Store, after: str) -> Iterator[tuple[str, list[str]]]:
+    """Those of listings and then of the back catalogue, in groups, each with the place to go on from.
+
+    The start is "". An id may come more than once.
+    """
+    if not after:
+        # First, so that a listing which is sealed meanwhile is met here or below.
+        yield _BEFORE_ANY_DAY, arriving_ids(store)
+    if not after.startswith(_CATALOGUE):
+        for seal in each_item(store, STREAMED_PARTITION):
+            if seal.key.sk > after:
+                yield seal.key.sk, read_manifest(store, date.fromisoformat(seal.key.sk)).ids
+        after = _CATALOGUE
+    for place, ids in catalogue_ids(store, after.removeprefix(_CATALOGUE) or None):
+        yield _CATALOGUE + place, ids

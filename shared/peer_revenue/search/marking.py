@@ -1,15 +1,16 @@
-"""Marks what a query matches in typeset text."""
+"""What a query matches in a paper: words, which are marked in its typeset text, and authors."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape, unescape
 from itertools import accumulate
 
+from peer_revenue.search.authors import AuthorMatch, match_names, parse_name
 from peer_revenue.search.hyphens import Tokens, writings
-from peer_revenue.search.query import Phrase, Query, wanted_terms
+from peer_revenue.search.query import ByAuthor, Phrase, Query, wanted_terms
 from peer_revenue.search.text import analyse_chunk
 from peer_revenue.text.terms import FUNCTION_WORDS
 
@@ -135,3 +136,16 @@ def _split(text: str, within: list[Span]) -> Iterator[str]:
         yield f"{escape(text[reached:start], False)}{OPEN}{escape(text[start:end], False)}{CLOSE}"
         reached = end
     yield escape(text[reached:], False)
+
+
+def matching_authors(query: Query, names: Sequence[str]) -> dict[int, AuthorMatch]:
+    """By position, the authors that the query names. If it names some in full, only those."""
+    terms, written = list(wanted_terms(query)), list(enumerate(map(parse_name, names)))
+    named: dict[int, AuthorMatch] = {}
+    for term in terms:
+        if isinstance(term, ByAuthor):
+            found = {place: kind for place, name in written if (kind := match_names(term.name, name))}
+            exact = {place: kind for place, kind in found.items() if kind == "exact"}
+            named = found | named | exact if not exact else named | exact
+    words = {term.name_word for term in terms if isinstance(term, Phrase) and len(term.name_word or "") > 1}
+    return dict(sorted(named.items())) or {place: "exact" for place, name in written if name.words & words}

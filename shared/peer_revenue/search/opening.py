@@ -9,10 +9,9 @@ from peer_revenue.errors import NotReady
 from peer_revenue.runtime import LOOKED_BACK_TO, current
 from peer_revenue.search.documents import VERSION
 from peer_revenue.search.index import SearchIndex
-from peer_revenue.search.periods import last_day
+from peer_revenue.search.scope import last_day
 from peer_revenue.search.segments import DamagedIndex, change_mark, fetch_segments, searcher_of
-from peer_revenue.search.state import STATE, IndexState, Segment
-from peer_revenue.search.stored_ids import holds_papers
+from peer_revenue.search.state import STATE, IndexState, Segment, holds_papers
 from peer_revenue.search.translation import IndexLexicon
 from peer_revenue.store.base import Store
 from peer_revenue.store.files import Files

@@ -1,14 +1,17 @@
-"""A search's category and dates, as people type them."""
+"""A search's category and dates, as people type them, and the periods that a curve counts by."""
 
 import re
-from datetime import date
+from calendar import monthrange
+from datetime import date, timedelta
+from typing import Literal
 
 from peer_revenue.errors import Invalid
 from peer_revenue.papers.feed import find_category
-from peer_revenue.search.periods import last_day
 from peer_revenue.search.query import Scope
 from peer_revenue.store.base import Store
 
+# A week starts on Monday.
+Period = Literal["day", "week", "month", "year"]
 _DATE = re.compile(r"([0-9]{4})(?:-([0-9]{1,2})(?:-([0-9]{1,2}))?)?")
 
 
@@ -33,3 +36,17 @@ def _span(text: str | None, field: str) -> tuple[date | None, date | None]:
     raise Invalid(
         "invalid_day", f"“{text[:40]}” is not a date like 2025-10-31, 2025-10 or 2025.", field=field
     )
+
+
+def start_of(day: date, by: Period) -> date:
+    if by == "week":
+        return day - timedelta(days=day.weekday())
+    return day if by == "day" else day.replace(month=day.month if by == "month" else 1, day=1)
+
+
+def last_day(start: date, by: Period) -> date:
+    """The last on which there can be a listing: a week ends on Friday."""
+    if by in ("day", "week"):
+        return start + timedelta(days=4 if by == "week" else 0)
+    month = start.month if by == "month" else 12
+    return date(start.year, month, monthrange(start.year, month)[1])

@@ -1,9 +1,10 @@
-"""Between stored files and tantivy, which wants a folder that it may change.
+"""The index's stored files: fetching, checking, opening and removing them.
 
-Any set of segments can be opened as one index, in a scratch folder of links to their files.
+tantivy wants a folder that it may change, so a set of segments is opened in a scratch folder of links to their files.
 """
 
 import json
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -17,10 +18,14 @@ from zlib import crc32
 import tantivy
 
 from peer_revenue.search.documents import register_tokenizers, schema
-from peer_revenue.search.state import Segment
+from peer_revenue.search.state import Segment, read_state
+from peer_revenue.store.base import Store
 from peer_revenue.store.files import Files
 
 DOWNLOADS_AT_ONCE = 16
+# Far longer than a reader takes to fetch the files of the set that it saw, or a writer to name those it stored.
+RETIRED_SECONDS = 60
+UNNAMED_SECONDS = 3600
 
 
 class DamagedIndex(Exception):
@@ -115,3 +120,36 @@ def opened(files: Files, segments: Sequence[Segment]) -> Iterator[tuple[tantivy.
 def searcher_of(files: Files, segments: Sequence[Segment]) -> tantivy.Searcher:
     with opened(files, segments) as (index, _):
         return index.searcher()
+
+
+def damaged_segments(files: Files, segments: list[Segment]) -> list[Segment]:
+    """It downloads only files that were written again since they were stored."""
+    listed, damaged = files.list(), []
+    for segment in segments:
+        sizes = segment.sizes
+        if any(name not in listed or listed[name].size != size for name, size in sizes.items()):
+            damaged.append(segment)
+            continue
+        if rewritten := {name for name in sizes if listed[name].modified > segment.stored_at + 5}:
+            files.keep_copies(listed.keys() - rewritten)
+        if rewritten or all(map(files.is_local, sizes)):
+            try:
+                fetch_segments(files, [segment])
+            except DamagedIndex:
+                damaged.append(segment)
+    return damaged
+
+
+def remove_unused_files(store: Store, files: Files) -> None:
+    listed, state, now = files.list(), read_state(store), time.time()
+    if not state:
+        return
+    used = state.file_names
+    for name in listed.keys() - used:
+        if name in state.retired:
+            due = state.changed_at + RETIRED_SECONDS
+        else:
+            due = int(listed[name].modified) + UNNAMED_SECONDS
+        if now > due:
+            files.delete(name)
+    files.keep_copies(used)

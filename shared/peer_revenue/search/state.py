@@ -1,11 +1,14 @@
-"""The table item that names the index's files. A reader sees one whole set of them, or the one before."""
+"""The table's items that name the index's files and bucket. A reader sees one whole set, or the one before."""
 
 from datetime import date
 from typing import Self
 
 from peer_revenue.model import Model
+from peer_revenue.papers.calendar import read_calendar
+from peer_revenue.papers.catalogue_ids import catalogue_ids
 from peer_revenue.store.base import Item, Key, Store, Unavailable
 from peer_revenue.store.record import Record
+from peer_revenue.store.retry import retried
 
 STATE = Key("search", "index")
 
@@ -72,3 +75,29 @@ class IndexState(Record):
 
 def read_state(store: Store) -> IndexState | None:
     return IndexState.get(store, STATE)
+
+
+class BucketRecord(Record):
+    """So that a command given `--table` needs nothing more."""
+
+    KEY = Key(STATE.pk, "bucket#{table}")
+    # A copy of the table has another name, and so never writes to the original's bucket.
+    table: str
+    bucket: str = ""
+
+
+def recorded_bucket(store: Store, table: str) -> str:
+    return BucketRecord(table=table).load(store).bucket
+
+
+@retried
+def record_bucket(store: Store, table: str, bucket: str) -> None:
+    """Only once there is an index: an empty table must stay so, for a backup to be restored into it."""
+    record = BucketRecord(table=table).load(store)
+    if record.bucket != bucket and store.get(STATE) and read_calendar(store).is_writable:
+        record.bucket = bucket
+        store.write([record.put()])
+
+
+def holds_papers(store: Store) -> bool:
+    return bool(read_calendar(store).latest or next(catalogue_ids(store), None))

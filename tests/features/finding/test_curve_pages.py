@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 import pytest
 from lxml import etree, html
 
-from peer_revenue.features.finding.phrases import split_terms
+from peer_revenue.features.finding.search_form import split_terms
 from tests.support.world import entry, listing
 
 pytestmark = pytest.mark.usefixtures("few_launch_words")

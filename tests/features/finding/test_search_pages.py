@@ -9,9 +9,9 @@ import pytest
 from lxml import html
 
 from peer_revenue.errors import NotReady
-from peer_revenue.features.finding.search_rows import MATCH, from_first_match
-from peer_revenue.features.finding.years_held import years_held
+from peer_revenue.features.finding.pages import from_first_match, years_held
 from peer_revenue.search.index import Counts
+from peer_revenue.search.marking import OPEN as MATCH
 from tests.support.world import entry, listing
 
 pytestmark = pytest.mark.usefixtures("few_launch_words")

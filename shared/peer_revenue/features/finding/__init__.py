@@ -7,7 +7,7 @@ FEATURE = Feature(
     search=[
         api("GET /search", "api.search_papers"),
         api("GET /curve", "api.get_curve"),
-        page("/authors/{name+}", "authors.author_page", "match cursor"),
+        page("/authors/{name+}", "pages.author_page", "match cursor"),
         page("/curve", "curves.curve_page", "q category from to by"),
         page("/curve/data.csv", "curves.curve_data", "q category from to by"),
         page("/curve/chart.svg", "curves.curve_figure", "q category from to by"),

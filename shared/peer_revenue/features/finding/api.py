@@ -10,11 +10,10 @@ from peer_revenue.model import Model
 from peer_revenue.papers.paper import read_papers
 from peer_revenue.runtime import current
 from peer_revenue.search.curves import curve
-from peer_revenue.search.matching import matching_authors
+from peer_revenue.search.marking import matching_authors
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.periods import Period
 from peer_revenue.search.query import parse_query
-from peer_revenue.search.scope import read_scope
+from peer_revenue.search.scope import Period, read_scope
 from peer_revenue.search.spelling import near_spelling
 from peer_revenue.web.api import Cursor, Filter, FromIndex, Limit, View
 from peer_revenue.web.paper_views import AUTHORS_IN_A_LIST, PaperView, paper_view

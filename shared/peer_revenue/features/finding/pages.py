@@ -1,29 +1,45 @@
-"""The page of a search: its papers, its curve, and the ways to narrow it."""
+"""The pages of a search and of an author: their papers, with what matched marked, and the ways to narrow them."""
 
+import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
-from peer_revenue.errors import Refusal
+from peer_revenue.arxiv.taxonomy import with_archives
+from peer_revenue.errors import Invalid, Refusal
 from peer_revenue.features.finding.destinations import exact_path, id_within, read_directory
-from peer_revenue.features.finding.phrases import as_one_term, as_phrase
-from peer_revenue.features.finding.search_form import SearchForm, recent_ranges
-from peer_revenue.features.finding.search_rows import search_rows
-from peer_revenue.features.finding.years_held import years_held
+from peer_revenue.features.finding.search_form import SearchForm, as_one_term, as_phrase
 from peer_revenue.ingest.state import read_state
 from peer_revenue.market.typed import proposable
+from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.runtime import current
+from peer_revenue.search.authors import match_author
 from peer_revenue.search.curves import curve
-from peer_revenue.search.index import Hits, SearchIndex
+from peer_revenue.search.index import Counts, Hits, SearchIndex
+from peer_revenue.search.marking import OPEN, mark, matching_authors
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.query import Scope, parse_query
+from peer_revenue.search.query import Query, Scope, author_query, parse_query
 from peer_revenue.search.spelling import near_spelling
+from peer_revenue.store.base import Store
 from peer_revenue.web.curve_drawing import Drawing, Series, draw
 from peer_revenue.web.errors import explain
-from peer_revenue.web.paper_list import PaperRow, has_maths
+from peer_revenue.web.first_uses import first_uses
+from peer_revenue.web.paper_list import Marked, PaperRow, has_maths
 from peer_revenue.web.rendering import Page, page, redirect
 from peer_revenue.web.request import parameter
 
 RESULTS_A_PAGE = 25
 IN_THE_MARGIN = 8
+RECENT = {"Past week": 7, "Past month": 30, "Past year": 365}
+CO_AUTHORS = 12
+LONGEST_NAME = 200
+# A listing cross-lists a few papers that are years old. Those do not make their years held.
+LEAST_SHARE = 0.01
+# A closed abstract shows about this many characters on a phone.
+IN_VIEW = 150
+_TAG = re.compile(r"<[^>]*>")
+_SENTENCE_END = re.compile(r"(?<=[a-z)>]{2}[.?!] )(?<!\bal\. )(?=[A-Z<])")
 
 
 @dataclass(frozen=True)
@@ -53,7 +69,7 @@ def search_page() -> Page:
     except Refusal as error:
         # Shown under the box, so that what was typed can be corrected.
         status, refusal = explain(error)
-    paper_id = id_within(form.text)
+    paper_id, latest = id_within(form.text), state[0].latest
     if paper_id and not (results and results.hits.total):
         return redirect(f"/abs/{paper_id}")
     return page(
@@ -68,7 +84,7 @@ def search_page() -> Page:
         phrase=as_phrase(form.text),
         term=as_one_term(form.text),
         proposable=proposable(form.text),
-        ranges=recent_ranges(state[0].latest),
+        ranges={name: latest - timedelta(days - 1) for name, days in RECENT.items() if latest},
         has_maths=bool(results and has_maths(row.paper for row in results.rows)),
     )
 
@@ -92,4 +108,83 @@ def _search(index: SearchIndex, form: SearchForm) -> Results:
         draw([Series(form.text, trend.points)], trend.by),
         by_category.categories,
         [(name, papers) for name, papers in counts.authors if papers > 1],
+    )
+
+
+def years_held(totals: Counts) -> str:
+    papers: Counter[int] = Counter()
+    for day, count in (*totals.days.items(), *totals.months.items()):
+        papers[day.year] += count
+    if not papers:
+        return "No papers are held here yet."
+    first = min(year for year, count in papers.items() if count >= LEAST_SHARE * max(papers.values()))
+    span = f"{first} to {max(papers)}" if first < max(papers) else first
+    earlier = sum(count for year, count in papers.items() if year < first)
+    return f"The papers held here are from {span}" + (
+        f", and {earlier:,} from earlier years." if earlier else "."
+    )
+
+
+def search_rows(
+    store: Store, ids: Sequence[str], query: Query, category: str | None = None
+) -> list[PaperRow]:
+    papers = read_papers(store, ids)
+    return [_row(papers[one], query, category) for one in ids if one in papers]
+
+
+def _row(paper: Paper, query: Query, category: str | None) -> PaperRow:
+    marked = Marked(
+        title=mark(query, paper.title_html, "title"),
+        abstract=from_first_match(mark(query, first_uses(paper.abstract_html), "abstract")),
+        comments=comments if OPEN in (comments := mark(query, paper.comments_html, "comments")) else "",
+        authors=matching_authors(query, paper.names),
+    )
+    asked = (one for one in paper.categories if category in with_archives([one]))
+    return PaperRow(paper, next(asked, paper.categories[0]), marked=marked)
+
+
+def from_first_match(html: str) -> str:
+    """Wraps the paragraphs and sentences before the first match, which a closed abstract then skips."""
+    before, found, _ = html.partition(OPEN)
+    if not found or len(_TAG.sub("", before)) < IN_VIEW:
+        return html
+    if (paragraph := before.rfind("<p>")) > 0:
+        return f'<div class="lead-in">{html[:paragraph]}</div>{from_first_match(html[paragraph:])}'
+    start = len("<p>") if html.startswith("<p>") else 0
+    for end in reversed([sentence.start() for sentence in _SENTENCE_END.finditer(before + "<")]):
+        lead = html[start:end]
+        # Only between elements, and within the first paragraph.
+        if lead.count("<") == 2 * lead.count("</") + lead.count("/>") and "</p>" not in lead:
+            return f'{html[:start]}<span class="lead-in">{lead}</span>{html[end:]}'
+    return html
+
+
+def author_page(name: str) -> Page:
+    """arXiv has names and no identities, so it is really a name's page."""
+    name = " ".join(name.replace("_", " ").split())
+    if len(name) > LONGEST_NAME or not any(map(str.isalpha, name)):
+        raise Invalid(
+            "invalid_name", f"An author’s name has 1 to {LONGEST_NAME} letters.", limit=LONGEST_NAME
+        )
+    index = current_index()
+    queries = {match: author_query(name, only=match) for match in ("exact", "initials")}
+    totals = {match: index.count(query) for match, query in queries.items()}
+    by_initials = totals["initials"] and (parameter("match") == "initials" or not totals["exact"])
+    match = "initials" if by_initials else "exact"
+    hits = index.search(queries[match], Scope(), "date", RESULTS_A_PAGE, parameter("cursor") or None)
+    # The name's own spellings head the list of its papers' authors.
+    counts = index.counts(queries[match], authors=3 * CO_AUTHORS)
+    rows = search_rows(current().store, hits.ids, author_query(name))
+    return page(
+        "author.html",
+        status=200 if hits.total or index.looked_back_to else 404,
+        name=name,
+        match=match,
+        totals=totals,
+        hits=hits,
+        rows=rows,
+        has_maths=has_maths(row.paper for row in rows),
+        categories=counts.categories,
+        co_authors=[(other, n) for other, n in counts.authors if not match_author(name, other)][:CO_AUTHORS],
+        years="" if hits.total else years_held(index.totals()),
     )

@@ -1,23 +1,22 @@
 """What the address of a search or a curve asks for, and the addresses that vary it."""
 
+import re
 from dataclasses import dataclass
-from datetime import date, timedelta
-from typing import Literal, NamedTuple, Self, get_args
+from datetime import date
+from typing import Literal, Self, get_args
 
-from peer_revenue.search.periods import Period
+from peer_revenue.errors import Invalid
 from peer_revenue.search.query import Scope
-from peer_revenue.search.scope import read_scope
+from peer_revenue.search.scope import Period, read_scope
 from peer_revenue.store.base import Store
 from peer_revenue.web.formats import full_date
 from peer_revenue.web.request import link, parameter
 
 PERIODS = get_args(Period)
-RECENT = {"Past week": 7, "Past month": 30, "Past year": 365}
-
-
-class DateRange(NamedTuple):
-    name: str
-    since: date
+MOST_COMPARED = 5
+_QUOTED = r'["“][^"“”]*["”]'
+_TERM = re.compile(rf"(?:{_QUOTED}|[^,])+")
+_PLAIN_WORDS = re.compile(r"(?!.*\b(?:OR|AND|NOT)\b)\w[\w'’-]*(?: \w[\w'’-]*){1,4}")
 
 
 @dataclass(frozen=True)
@@ -76,5 +75,24 @@ class SearchForm:
         return link(path, **self.fields(**changes))
 
 
-def recent_ranges(latest: date | None) -> list[DateRange]:
-    return [DateRange(name, latest - timedelta(days - 1)) for name, days in RECENT.items() if latest]
+def split_terms(text: str) -> list[str]:
+    """A comma inside quotation marks separates nothing."""
+    terms = list(dict.fromkeys(filter(None, map(str.strip, _TERM.findall(text)))))
+    if len(terms) > MOST_COMPARED:
+        raise Invalid(
+            "too_many_phrases",
+            f"A chart compares up to {MOST_COMPARED} phrases, not {len(terms)}.",
+            field="q",
+            limit=MOST_COMPARED,
+        )
+    return terms
+
+
+def as_one_term(text: str) -> str:
+    """A search without the commas at which a curve would split it."""
+    return " ".join(" ".join(_TERM.findall(text)).split())
+
+
+def as_phrase(text: str) -> str | None:
+    """A few plain words, in quotation marks. None for anything else."""
+    return f'"{text}"' if _PLAIN_WORDS.fullmatch(text) else None

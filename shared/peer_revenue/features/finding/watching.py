@@ -10,9 +10,8 @@ from pydantic import Field
 
 from peer_revenue.accounts.preferences import LISTS
 from peer_revenue.errors import Invalid
-from peer_revenue.features.finding.pages import RESULTS_A_PAGE
+from peer_revenue.features.finding.pages import RESULTS_A_PAGE, search_rows
 from peer_revenue.features.finding.search_form import SearchForm
-from peer_revenue.features.finding.search_rows import search_rows
 from peer_revenue.model import Model
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.feed import FeedRow

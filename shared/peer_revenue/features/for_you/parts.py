@@ -14,8 +14,7 @@ from peer_revenue.papers.feed import Place, parse_cursor
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.runtime import current
 from peer_revenue.search.index import SearchIndex
-from peer_revenue.search.marking import spans, text_of
-from peer_revenue.search.matching import matching_authors
+from peer_revenue.search.marking import matching_authors, spans, text_of
 from peer_revenue.search.opening import current_index
 from peer_revenue.search.query import Query, any_of, author_query
 from peer_revenue.web.api import Body

@@ -11,7 +11,7 @@ from peer_revenue.features.trends.moving_phrases import Topic, moving_topics, re
 from peer_revenue.features.trends.phrase_records import PHRASES, MovingPhrase, PhraseTrends, Week
 from peer_revenue.features.trends.records import replace_all
 from peer_revenue.features.trends.topics import independent_papers
-from peer_revenue.search.periods import start_of
+from peer_revenue.search.scope import start_of
 
 MAX_EACH_WAY = 12
 PAPERS_READ = 20

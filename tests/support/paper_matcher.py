@@ -1,13 +1,13 @@
-"""Whether one paper matches a query, as the index would find, but without it."""
+"""An oracle for the index: whether one paper matches a query, found by reading the paper."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import cached_property
 
 from peer_revenue.arxiv.taxonomy import with_archives
 from peer_revenue.papers.paper import Paper
-from peer_revenue.search.authors import AuthorMatch, match_names, parse_name
+from peer_revenue.search.authors import match_names, parse_name
 from peer_revenue.search.hyphens import Tokens, writings
-from peer_revenue.search.query import ByAuthor, InCategory, Phrase, Query, Term, WithId, wanted_terms
+from peer_revenue.search.query import ByAuthor, InCategory, Phrase, Query, Term, WithId
 from peer_revenue.search.text import analyse
 
 
@@ -69,16 +69,3 @@ class PaperMatcher:
 
 def matches(query: Query, paper: Paper) -> bool:
     return PaperMatcher(paper).matches(query)
-
-
-def matching_authors(query: Query, names: Sequence[str]) -> dict[int, AuthorMatch]:
-    """By position, the authors that the query names. If it names some in full, only those."""
-    terms, written = list(wanted_terms(query)), list(enumerate(map(parse_name, names)))
-    named: dict[int, AuthorMatch] = {}
-    for term in terms:
-        if isinstance(term, ByAuthor):
-            found = {place: kind for place, name in written if (kind := match_names(term.name, name))}
-            exact = {place: kind for place, kind in found.items() if kind == "exact"}
-            named = found | named | exact if not exact else named | exact
-    words = {term.name_word for term in terms if isinstance(term, Phrase) and len(term.name_word or "") > 1}
-    return dict(sorted(named.items())) or {place: "exact" for place, name in written if name.words & words}
