@@ -23,11 +23,12 @@ test: .venv/test.done
 # Once this is installed, `make test` also deploys the stack to it.
 emulator: .venv-emulator/done
 
-lint: .venv/test.done
+lint: .venv/test.done .venv/biome.done
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(WITH_NODE) .venv/biome/node_modules/.bin/biome ci --error-on-warnings
 
 bench: .venv/bench.done emulator
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -75,10 +76,10 @@ $(BIN)/uv:
 	$(INSTALL) --require-hashes -r $<
 	@touch $@
 
-.venv/cdk.done: requirements/cdk/package-lock.json .venv/deploy.done
-	mkdir -p .venv/cdk
-	cp requirements/cdk/package*.json .venv/cdk
-	$(WITH_NODE) npm ci --prefix .venv/cdk --ignore-scripts --no-audit --no-fund --no-update-notifier --loglevel error
+.venv/cdk.done .venv/biome.done: .venv/%.done: requirements/%/package-lock.json .venv/deploy.done
+	mkdir -p .venv/$*
+	cp requirements/$*/package*.json .venv/$*
+	cd .venv/$* && $(WITH_NODE) npm ci --ignore-scripts --no-audit --no-fund --no-update-notifier --loglevel error
 	@touch $@
 
 # The emulator pins its own botocore, and runs the functions on its own Python, which must be Lambda's.
