@@ -1,9 +1,9 @@
 // For you: asks for the ranked rows, and asks again whenever the reader's interests change.
 
 import "./lab-notes.js";
-import { api } from "./api.js";
 import { all, announce, counted, make, on, onKeys, one, partsOf } from "./dom.js";
 import { offerMissedDays, showInterests, showTitles, tagFragment } from "./for-you-margin.js";
+import { postForFragment, turns } from "./fragments.js";
 import { CHANGES, chosenTag, interests, isEmpty, setDismissed } from "./my-interests.js";
 import { goTo, press, topmost } from "./rows.js";
 import { SEEN } from "./seen.js";
@@ -16,19 +16,19 @@ const line = make("p", { className: "line" }, "The good matches end here");
 const rows = () => all(".paper", parts.rows);
 let tag = chosenTag();
 let asked, latest, actedOn;
-let turn = 0;
+const takeTurn = turns();
 
 /** The `kept` rows stay as they are, and `more` are ranked after them. Resolves to the first of those. */
 async function rank(kept, more) {
-  const [mine, wanted] = [++turn, interests(tag)];
+  const [isCurrent, wanted] = [takeTurn(), interests(tag)];
   asked = JSON.stringify(wanted);
   papers.ariaBusy = "true";
   const request = { ...wanted, from, to, within: within ? within.split(",") : [], shown: kept.map((row) => row.dataset.id) };
   try {
-    const answer = await api("POST", "/recommendations/rows", { ...request, limit: Math.min(Math.max(more, 1), MOST_AT_ONCE) });
-    if (mine === turn) return show(answer, kept, more, wanted);
+    const answer = await postForFragment("/recommendations/rows", { ...request, limit: Math.min(Math.max(more, 1), MOST_AT_ONCE) });
+    if (isCurrent()) return show(answer, kept, more, wanted);
   } catch (error) {
-    if (mine !== turn) return;
+    if (!isCurrent()) return;
     const again = make("button", { className: "plain", onclick: () => rank(kept, more) }, "Try again");
     parts.outlook.replaceChildren(make("span", { className: "down" }, error.message), " ", again);
     if (kept.length) parts.outlook.scrollIntoView({ block: "nearest" });
@@ -37,7 +37,7 @@ async function rank(kept, more) {
 }
 
 function show(answer, kept, more, wanted) {
-  const fresh = all(".paper", new DOMParser().parseFromString(answer.html, "text/html"));
+  const fresh = all(".paper", answer.fragment);
   const [before, focus] = [new Map(rows().map((row) => [row.dataset.id, row])), document.activeElement];
   // A row that is already here may have been opened, or have the focus.
   const next = fresh.slice(0, more).map((row) => {

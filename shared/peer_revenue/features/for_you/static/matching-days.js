@@ -1,7 +1,7 @@
 // "Only mine": puts the days that the server has filtered in place of the page's own.
 
-import { api } from "./api.js";
 import { all, announce, make, one, toast } from "./dom.js";
+import { postForFragment } from "./fragments.js";
 import { named } from "./matches.js";
 import { goTo } from "./rows.js";
 
@@ -37,8 +37,8 @@ export async function filter(isOn) {
 async function matchingDays() {
   const address = new URL(location);
   const [day, cursor] = ["day", "cursor"].map((name) => address.searchParams.get(name) ?? "");
-  const { html, next } = await api("POST", "/recommendations/mine", { ...named(), watch: papers.dataset.names, day, cursor });
-  const found = [...new DOMParser().parseFromString(html, "text/html").body.children];
+  const { fragment, next } = await postForFragment("/recommendations/mine", { ...named(), watch: papers.dataset.names, day, cursor });
+  const found = [...fragment.children];
   for (const section of found) {
     const replacements = everything.map((own) => own.dataset.day === section.dataset.day && one(".replacements", own)).find(Boolean);
     if (replacements) one(".day", section).after(replacements.cloneNode(true));

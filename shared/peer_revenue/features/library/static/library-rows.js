@@ -1,7 +1,7 @@
 // The library's rows. The server typesets each paper, and the reader's own tags and note are added here.
 
-import { api } from "./api.js";
 import { all, announce, make, on, one } from "./dom.js";
+import { postForFragment } from "./fragments.js";
 import { tagAddress } from "./library-tags.js";
 import { library, savedPapers } from "./saved.js";
 
@@ -16,8 +16,8 @@ export function forgetRows(list) {
 async function fetchRows(ids) {
   const missing = ids.filter((id) => !fetched.has(id));
   while (missing.length) {
-    const { html } = await api("POST", "/library/rows", { ids: missing.splice(0, ROWS_AT_ONCE) });
-    for (const row of all(".paper", new DOMParser().parseFromString(html, "text/html"))) {
+    const { fragment } = await postForFragment("/library/rows", { ids: missing.splice(0, ROWS_AT_ONCE) });
+    for (const row of all(".paper", fragment)) {
       const tick = make("label", { className: "check" }, make("input", { type: "checkbox", dataset: { read: "" } }), "Read");
       one(".own", row).append(tick, make("button", { className: "plain", dataset: { annotate: "" } }));
       fetched.set(row.dataset.id, row);

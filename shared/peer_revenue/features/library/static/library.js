@@ -4,6 +4,8 @@ import "./library-editor.js";
 import { account } from "./account-storage.js";
 import { api } from "./api.js";
 import { counted, make, on, one, partsOf } from "./dom.js";
+import { fold } from "./format.js";
+import { turns } from "./fragments.js";
 import { download } from "./library-export.js";
 import { ROWS_AT_ONCE, forgetRows, showRows } from "./library-rows.js";
 import { chosenTag, showTags } from "./library-tags.js";
@@ -13,11 +15,10 @@ import { LIBRARY, library, savedPapers } from "./saved.js";
 const parts = partsOf(one("#library"));
 const { q, show } = parts.filters.elements;
 const TESTS = { unread: ({ read }) => !read, read: ({ read }) => read, noted: ({ note }) => note, untagged: ({ tags }) => !tags.length };
-const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 // Kept in the browser's history, for coming back from a paper.
 let view = history.state?.account === account() ? history.state : { q: "", show: "", rows: ROWS_AT_ONCE };
 let chosen = [];
-let turn = 0;
+const takeTurn = turns();
 let isStale = true;
 
 function say(problem) {
@@ -51,7 +52,7 @@ async function choose() {
 
 /** Until other filters are chosen, rows that no longer match stay, so that nothing leaves from under the pointer. */
 async function draw() {
-  const mine = ++turn;
+  const isCurrent = takeTurn();
   const isEmpty = !savedPapers().length && (isStale || !parts.rows.childElementCount);
   parts.empty.hidden = !isEmpty || (!!account() && !library.read());
   parts.filters.hidden = parts.list.hidden = isEmpty;
@@ -59,17 +60,17 @@ async function draw() {
   say(null);
   try {
     const papers = await choose();
-    if (mine !== turn) return;
+    if (!isCurrent()) return;
     chosen = papers;
     const saved = savedPapers().length;
     parts.count.textContent = (papers.length === saved ? "" : `${papers.length.toLocaleString("en")} of `) + counted(saved, "paper");
     parts.exports.hidden = !papers.length;
-    await showRows(parts.rows, papers.slice(0, view.rows), { afresh: isStale, isCurrent: () => mine === turn });
-    if (mine !== turn) return;
+    await showRows(parts.rows, papers.slice(0, view.rows), { afresh: isStale, isCurrent });
+    if (!isCurrent()) return;
     isStale = false;
     parts.pager.hidden = papers.length <= view.rows;
   } catch (error) {
-    if (mine !== turn) return;
+    if (!isCurrent()) return;
     say(error.message);
     // What was there is the answer to another question.
     if (isStale) parts.list.hidden = true;

@@ -1,22 +1,17 @@
 // A day's replacements are fetched when they are unfolded, a page at a time.
 
 import { all, on, one, toast } from "./dom.js";
+import { fetchPage } from "./fragments.js";
 
 async function bringIn(link) {
   if (!link || link.ariaBusy) return;
   link.ariaBusy = "true";
-  try {
-    const reply = await fetch(link.href, { signal: AbortSignal.timeout(30_000) });
-    if (!reply.ok) throw new Error(reply.statusText);
-    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
-    const found = all("#replacements > *", page);
-    const hadFocus = link === document.activeElement;
-    link.replaceWith(...found);
-    if (hadFocus && found.length) one("a", found[0]).focus();
-  } catch {
-    toast("The replacements did not load. Try the link again.");
-    link.ariaBusy = null;
-  }
+  const found = one("#replacements", await fetchPage(link.href));
+  link.ariaBusy = null;
+  if (!found) return toast("The replacements did not load. Try the link again.");
+  const first = link === document.activeElement && one("a", found);
+  link.replaceWith(...found.children);
+  if (first) first.focus();
 }
 
 function fillOpenFolds() {

@@ -1,12 +1,11 @@
 // Filters the board as one types. The filter is kept in the address, so that it outlasts sorting, Back and a reload.
 
 import { all, one } from "./dom.js";
+import { fold } from "./format.js";
 
 const box = one("#find");
 const rows = all(".board tbody tr");
 const whole = one("#found").textContent;
-// Accents and apostrophes are dropped: keyboards differ in both.
-const fold = (text) => text.replace(/['‘’ʼ`´]/g, "").normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replace(/[\s\p{Pd}]+/gu, " ").trim();
 const joined = (text) => text.replaceAll(" ", "");
 
 /** What is typed may be part of a name or a form, or may hold a form: "large language models". */

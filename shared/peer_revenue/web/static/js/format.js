@@ -1,4 +1,4 @@
-// Figures and times, written as the server's templates write them.
+// Figures, times and text, written as the server's templates write them.
 
 import { counted, make } from "./dom.js";
 
@@ -27,3 +27,6 @@ export function change(before, after) {
 
 export const shares = (count) => counted(count, "share");
 export const moment = (time) => new Date(time).toLocaleString([], { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+
+/** For comparing what is typed with what is shown. Case, accents, apostrophes and dashes do not count: keyboards differ in them. */
+export const fold = (text) => text.replace(/['‘’ʼ`´]/g, "").normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[\s\p{Pd}]+/gu, " ").trim();
