@@ -20,8 +20,7 @@ from infra.sizing import EVERY_MINUTES
 from peer_revenue.accounts.preferences import MAX_WATCHED
 from peer_revenue.arxiv.entry import Entry
 from peer_revenue.arxiv.schedule import announcement, feeds_open, previous_listing_day
-from peer_revenue.cli.gateway import invoke
-from peer_revenue.cli.invoke import LocalContext
+from peer_revenue.cli.stand_ins import LocalContext, invoke
 from peer_revenue.features.mail.progress import PROGRESS
 from peer_revenue.features.status.health import watch_progress
 from peer_revenue.features.trading.settlement import begin_settlement, continue_settlement

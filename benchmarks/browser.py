@@ -19,7 +19,7 @@ from playwright.sync_api import Browser
 
 from benchmarks.support import DATA, rows_of
 from peer_revenue.arxiv.entry import Entry
-from peer_revenue.cli.gateway import http_event, invoke
+from peer_revenue.cli.stand_ins import http_event, invoke
 from peer_revenue.features.trading.trading import Broker
 from peer_revenue.papers import rendering
 from peer_revenue.papers.intake import record_listing

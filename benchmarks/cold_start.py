@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.support import COMMAND, listing_files
 from infra.bundles import build_bundles, handler_module
 from infra.libraries import PYTHON, find_python
-from peer_revenue.cli.gateway import http_event
+from peer_revenue.cli.stand_ins import http_event
 from peer_revenue.clock import system_clock
 from peer_revenue.store.dynamo import DynamoStore
 from tests.infra.emulator import running_emulator

@@ -31,8 +31,8 @@ PAPERS_A_MONTH = 20_000
 INDEXING = (
     "peer_revenue.pipeline.steps.index_listings",
     "peer_revenue.pipeline.after_settlement.index_listings",
-    "peer_revenue.cli.stream.update_index",
-    "peer_revenue.cli.index_alongside._wait_for",
+    "peer_revenue.cli.stand_ins.update_index",
+    "peer_revenue.cli.importing._wait_for",
 )
 
 

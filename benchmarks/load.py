@@ -23,7 +23,7 @@ from urllib.parse import urlencode
 
 from benchmarks.games import add_players, new_world, play_listings
 from benchmarks.support import new_papers
-from peer_revenue.cli.server.connections import allow_enough_open_files
+from peer_revenue.cli.server.http_server import allow_enough_open_files
 from tests.support.server import run, serving
 
 CLIENTS, SECONDS, LISTINGS = 32, 60, 20

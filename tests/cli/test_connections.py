@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import pytest
 import requests
 
-from peer_revenue.cli.server import connections
-from peer_revenue.cli.server.asgi import MAX_REQUEST_BYTES
+from peer_revenue.cli.server import http_server
+from peer_revenue.cli.server.http_server import MAX_REQUEST_BYTES
 from tests.support.server import serving_here
 
 GET = b"GET /large HTTP/1.1\r\nHost: x\r\n\r\n"
@@ -27,7 +27,7 @@ def address(answered):
         body = "x" * (LARGE if event["rawPath"] == "/large" else 1)
         return {"statusCode": 200, "headers": {}, "cookies": [], "body": body, "isBase64Encoded": False}
 
-    connections.allow_enough_open_files()
+    http_server.allow_enough_open_files()
     with serving_here(answer) as address:
         yield address
 
@@ -61,7 +61,7 @@ def test_a_client_that_reads_nothing_holds_up_nobody_and_gets_no_more_work_done(
 
 
 def test_past_the_most_connections_the_stalest_makes_room(address, connect, monkeypatch):
-    monkeypatch.setattr(connections, "MOST_CONNECTIONS", 500)
+    monkeypatch.setattr(http_server, "MOST_CONNECTIONS", 500)
     idle = [connect() for _ in range(500)]
     assert requests.get(address, timeout=20).text == "x"
     assert bytes_until_closed(idle[0]) == 0
@@ -73,12 +73,12 @@ def test_past_the_most_connections_the_stalest_makes_room(address, connect, monk
     "sent", [b"", GET[:20], b"POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\nhalf"], ids=len
 )
 def test_a_connection_that_never_finishes_a_request_is_closed(connect, answered, monkeypatch, sent):
-    monkeypatch.setattr(connections, "STALLED_SECONDS", 0.1)
+    monkeypatch.setattr(http_server, "STALLED_SECONDS", 0.1)
     assert (bytes_until_closed(connect(sent)), answered) == (0, [])
 
 
 def test_a_connection_that_stops_reading_is_closed(connect, monkeypatch):
-    monkeypatch.setattr(connections, "STALLED_SECONDS", 0.2)
+    monkeypatch.setattr(http_server, "STALLED_SECONDS", 0.2)
     stalled = connect(GET * 40)
     # Each of these lasts as long as a stall.
     assert [bytes_until_closed(connect()) for _ in range(4)] == [0] * 4

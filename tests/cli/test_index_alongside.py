@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from peer_revenue.cli import index_alongside
-from peer_revenue.cli.index_alongside import indexing_alongside
+from peer_revenue.cli import importing
+from peer_revenue.cli.importing import indexing_alongside
 from peer_revenue.papers.catalogue import store_metadata
 from peer_revenue.papers.changes import BULK, read_notes
 from tests.support.searching import found, old_papers
@@ -12,7 +12,7 @@ from tests.support.searching import found, old_papers
 
 @pytest.fixture(autouse=True)
 def _at_once(monkeypatch):
-    monkeypatch.setattr(index_alongside, "START_AFTER_SECONDS", 0)
+    monkeypatch.setattr(importing, "START_AFTER_SECONDS", 0)
     monkeypatch.setattr("os.cpu_count", lambda: 2)
 
 

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from peer_revenue.accounts.admission import is_common_password, is_reserved
+from peer_revenue.features.account.admission import is_common_password, is_reserved
 from tests.support.server import call
 from tests.support.world import PASSWORD
 

@@ -13,15 +13,15 @@ from tests.support.server import serving
 # Loaded into each worker: /costly names its process in a file, and spins until the file is gone.
 COSTLY = """
 import os, pathlib, time
-from peer_revenue.cli import gateway
-invoke, running = gateway.invoke, pathlib.Path(os.environ["PYTHONPATH"], "running")
+from peer_revenue.cli import stand_ins
+invoke, running = stand_ins.invoke, pathlib.Path(os.environ["PYTHONPATH"], "running")
 def slowly(event):
     if event["rawPath"] == "/costly":
         running.write_text(str(os.getpid()))
         while running.exists():
             time.sleep(0.01)
     return invoke(event)
-gateway.invoke = slowly
+stand_ins.invoke = slowly
 """
 
 

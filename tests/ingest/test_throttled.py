@@ -8,7 +8,7 @@ from dataclasses import fields
 import pytest
 
 from peer_revenue.ingest import listing
-from peer_revenue.store.capacity import Throttled
+from peer_revenue.store.base import Throttled
 from tests.support.fake_arxiv import Paper, paper
 from tests.support.following import MON, TUE, Following
 from tests.support.throttling import UNITS_A_SECOND, ThrottlingTable

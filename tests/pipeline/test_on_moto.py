@@ -1,7 +1,7 @@
 import boto3
 from moto import mock_aws
 
-from peer_revenue.cli.invoke import LocalContext
+from peer_revenue.cli.stand_ins import LocalContext
 from peer_revenue.papers.intake import record_listing
 from peer_revenue.pipeline import handler as pricer
 from peer_revenue.store.base import STREAMED_PARTITION

@@ -9,7 +9,7 @@ from itertools import count
 import pytest
 from click.testing import CliRunner
 
-from peer_revenue.cli.reindex import reindex
+from peer_revenue.cli.operating import reindex
 from peer_revenue.features.trading.trading import Broker
 from peer_revenue.papers.arriving import arriving_ids
 from peer_revenue.papers.calendar import read_calendar

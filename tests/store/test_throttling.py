@@ -7,8 +7,7 @@ import pytest
 from infra.sizing import SECONDS
 from peer_revenue.accounts.account import Account
 from peer_revenue.store import dynamo
-from peer_revenue.store.base import MAX_BODY_BYTES, Conflict, Delete, Key, Put
-from peer_revenue.store.capacity import Throttled
+from peer_revenue.store.base import MAX_BODY_BYTES, Conflict, Delete, Key, Put, Throttled
 from peer_revenue.store.retry import REQUEST_RETRY_SECONDS, request_deadline, retried, write_all
 from peer_revenue.upgrade.backup import export_lines, restore_lines
 from tests.support.memory import MemoryStore

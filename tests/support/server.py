@@ -12,10 +12,10 @@ from pathlib import Path
 import requests
 from click.testing import CliRunner
 
-from peer_revenue.cli.gateway import invoke
 from peer_revenue.cli.main import main
 from peer_revenue.cli.server.http_server import http_server
 from peer_revenue.cli.server.proxy import TrustedProxies
+from peer_revenue.cli.stand_ins import invoke
 from tests.support.world import PASSWORD
 
 COMMAND = os.environ.get("PEER_REVENUE_TEST_COMMAND") or str(Path(sys.executable).with_name("peer-revenue"))

@@ -3,8 +3,7 @@
 from peer_revenue.ingest.state import read_state
 from peer_revenue.papers.calendar import Seal, Skip
 from peer_revenue.papers.intake import record_listing
-from peer_revenue.upgrade.skipped_days import BY_THE_OPERATOR, list_skipped_days
-from peer_revenue.upgrade.unfinished_night import wait_for_complete_listings
+from peer_revenue.upgrade.small_steps import BY_THE_OPERATOR, list_skipped_days, wait_for_complete_listings
 from tests.support.fake_arxiv import paper
 from tests.support.following import MON, TUE, WED
 

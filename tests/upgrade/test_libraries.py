@@ -1,6 +1,6 @@
 from peer_revenue.accounts.account import find_account, personal_key
 from peer_revenue.store.base import Put
-from peer_revenue.upgrade.libraries import move_reading_lists
+from peer_revenue.upgrade.small_steps import move_reading_lists
 from tests.support.library import library_of, many_ids
 from tests.support.stores import Killed, dying
 

@@ -1,17 +1,55 @@
-"""What a reader watches and follows, kept so that it follows them to another browser."""
+"""What a reader watches and follows, kept so that it follows them to another browser.
 
-from collections.abc import Sequence
+Changes to this, and to all else that an account keeps, are applied one by one, so two devices never undo each other.
+"""
+
+from collections.abc import Callable, Sequence
 from typing import Annotated, NamedTuple
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from peer_revenue.accounts.account import personal_key, unless_closing
-from peer_revenue.accounts.changes import Change, Objection, apply_each
-from peer_revenue.errors import Invalid, Rejected
+from peer_revenue.errors import Invalid, Refusal, Rejected
 from peer_revenue.model import Model
 from peer_revenue.store.base import Key, Put, Store
 from peer_revenue.store.record import decode
 from peer_revenue.store.retry import retried
+
+MAX_CHANGES = 200
+
+
+class Change(Model, extra="forbid"):
+    """Sets one item, or with a null value removes it. Sending it twice does what sending it once does."""
+
+    kind: str
+    key: str
+    value: JsonValue
+
+
+class Objection(Model):
+    """A refusal that is part of an answer, with the fields of an error."""
+
+    code: str
+    detail: str
+    field: str | None
+    figures: dict[str, int | str]
+
+    @classmethod
+    def of(cls, refusal: Refusal) -> "Objection":
+        return cls(code=refusal.code, detail=str(refusal), field=refusal.field, figures=refusal.figures)
+
+
+def apply_each(changes: Sequence[Change], apply: Callable[[Change], None]) -> list[Objection | None]:
+    """For each change, why it was refused or None. One that is refused does not hold up the others."""
+
+    def attempt(change: Change) -> Objection | None:
+        try:
+            apply(change)
+        except Refusal as refusal:
+            return Objection.of(refusal)
+        return None
+
+    return [attempt(change) for change in changes]
 
 
 class ListRules(NamedTuple):

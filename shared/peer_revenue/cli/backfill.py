@@ -9,9 +9,9 @@ from typing import Any
 import click
 
 from peer_revenue.arxiv.growth import papers_between
-from peer_revenue.cli.ingest import arxiv_options, every, run_ingest
+from peer_revenue.cli.ingest import arxiv_options, run_ingest
+from peer_revenue.cli.stand_ins import every, run_indexer, run_pricer
 from peer_revenue.cli.stores import Command, with_store
-from peer_revenue.cli.stream import run_indexer, run_pricer
 from peer_revenue.ingest import handler as function
 from peer_revenue.ingest.connection import may_wait_for
 from peer_revenue.ingest.harvest_plan import today

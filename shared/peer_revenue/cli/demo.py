@@ -13,7 +13,7 @@ from typing import Any
 from peer_revenue.accounts.account import find_account
 from peer_revenue.arxiv.entry import Entry
 from peer_revenue.arxiv.schedule import newest_announced, previous_listing_day
-from peer_revenue.cli.stream import run_pricer
+from peer_revenue.cli.stand_ins import run_pricer
 from peer_revenue.clock import system_clock
 from peer_revenue.features.labs.demo import fill_demo_lab
 from peer_revenue.features.trading.membership import sign_up

@@ -1,23 +1,34 @@
 """`peer-revenue import`."""
 
-from contextlib import closing
+import ctypes
+import multiprocessing
+import os
+import platform
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from datetime import date
+from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
 from peer_revenue.cli.file_import.catalogue import CatalogueImport
-from peer_revenue.cli.file_import.listing_files import ListingReader
+from peer_revenue.cli.file_import.listing_files import ListingReader, Spool
 from peer_revenue.cli.file_import.listings import check_days, import_listings, require_settled
 from peer_revenue.cli.file_import.saved_files import SavedFile, saved_files
-from peer_revenue.cli.file_import.spool import Spool
-from peer_revenue.cli.index_alongside import indexing_alongside
-from peer_revenue.cli.memory_cap import fit_memory_cap
+from peer_revenue.cli.stand_ins import run_indexer, run_pricer
 from peer_revenue.cli.stores import with_store
-from peer_revenue.cli.stream import run_indexer, run_pricer
 from peer_revenue.features.for_you.stored_terms import store_recent_terms
+from peer_revenue.papers.arriving import arriving_ids
+from peer_revenue.papers.changes import has_notes
+from peer_revenue.runtime import Runtime
+from peer_revenue.search.indexing import update_index
 from peer_revenue.store.base import Store
+from peer_revenue.store.sqlite import SqliteStore
 
 
 @click.command("import")
@@ -88,3 +99,67 @@ def _import_catalogue(store: Store, files: list[SavedFile], first: date) -> None
         raise click.ClickException("\n".join([*work.failures, "All else was imported."]))
     if work.skipped and not work.read:
         raise click.ClickException("No record could be read.")
+
+
+# A shorter import is over before a process has started.
+START_AFTER_SECONDS = 3.0
+LOOK_EVERY_SECONDS = 0.05
+
+
+@contextmanager
+def indexing_alongside(store: Store) -> Iterator[None]:
+    """During a long import, a second process indexes the papers while the first typesets and settles them.
+
+    It only saves time: whatever it leaves undone, the import does itself.
+    """
+    # A table has the stack's indexer.
+    if not isinstance(store, SqliteStore) or os.cpu_count() == 1:
+        yield
+        return
+    context = multiprocessing.get_context("spawn")
+    theirs, ours = context.Pipe(duplex=False)
+    process = context.Process(target=_index_until_closed, args=(store.path, theirs), daemon=True)
+    (timer := threading.Timer(START_AFTER_SECONDS, process.start)).start()
+    try:
+        with ours, theirs:
+            try:
+                yield
+            finally:
+                timer.cancel()
+                timer.join()
+        if process.pid:
+            process.join()
+    finally:
+        if process.is_alive():
+            process.kill()
+
+
+def _index_until_closed(path: Path, pipe: Connection) -> None:
+    """The pipe closes even if the import is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    store = SqliteStore(path)
+    files = Runtime(store).files
+    # The import will meet the same fault, and report it.
+    with suppress(Exception):
+        while files and not pipe.poll(LOOK_EVERY_SECONDS):
+            # A listing that is still being stored would be split into small segments.
+            if has_notes(store) and not arriving_ids(store):
+                update_index(store, files, lambda: not pipe.poll())
+
+
+M_ARENA_MAX = -8
+
+
+def fit_memory_cap() -> None:
+    """Keeps within `ulimit -v`, which counts the addresses that are reserved and not the memory in use.
+
+    glibc reserves 64 MB for each thread, and the search index starts several. Under a cap, they share one heap.
+    """
+    if sys.platform != "linux" or platform.libc_ver()[0] != "glibc":
+        return
+    import resource
+
+    if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+        # For the process that indexes alongside.
+        os.environ["MALLOC_ARENA_MAX"] = "1"

@@ -1,20 +1,17 @@
-"""`peer-revenue ingest`, and the stand-in for the schedule that `serve` shares with it."""
+"""`peer-revenue ingest`, and the options and the run that `serve` and `backfill` share with it."""
 
 import functools
 import logging
 import os
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from datetime import date
 from typing import Any
 
 import click
 from filelock import FileLock, Timeout
 
-from peer_revenue.cli.invoke import LocalContext
+from peer_revenue.cli.stand_ins import LocalContext, every, run_pricer
 from peer_revenue.cli.stores import Command, with_store
-from peer_revenue.cli.stream import run_pricer
 from peer_revenue.ingest import handler as function
 from peer_revenue.ingest.settings import IngestSettings
 from peer_revenue.ingest.state import IngestState, read_state
@@ -121,38 +118,10 @@ def run_ingest(store: Store, event: dict[str, Any]) -> None:
             except Timeout:
                 _say_waiting()
                 stack.enter_context(lock)
-        function.handler(event, _IngestContext(name))
+        function.handler(event, LocalContext("ingest", name))
 
 
 @functools.cache
 def _say_waiting() -> None:
     """Only once, since a server and a backfill take turns for hours."""
     log.warning("Another process is following arXiv for this store. Waiting for it to finish.")
-
-
-class _IngestContext(LocalContext):
-    def __init__(self, worker: str | None) -> None:
-        super().__init__("ingest")
-        self._aws_request_id = worker or self._aws_request_id
-
-
-@contextmanager
-def every(seconds: float, job: Callable[[], None]) -> Iterator[threading.Thread]:
-    """Stands in for the scheduler. Any job may be cut off at exit, as any Lambda may."""
-    stopped = threading.Event()
-
-    def repeat() -> None:
-        while not stopped.is_set():
-            try:
-                job()
-            except Exception:
-                log.exception("A background job failed, and will run again.")
-                stopped.wait(30)
-            stopped.wait(seconds)
-
-    thread = threading.Thread(target=repeat, daemon=True)
-    thread.start()
-    try:
-        yield thread
-    finally:
-        stopped.set()

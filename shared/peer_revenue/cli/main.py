@@ -6,19 +6,7 @@ from typing import Any
 
 import click
 
-from peer_revenue.cli import (
-    backfill,
-    backup,
-    importing,
-    ingest,
-    mail,
-    operating,
-    players,
-    reindex,
-    serve,
-    upgrade,
-    words,
-)
+from peer_revenue.cli import backfill, backup, importing, ingest, mail, operating, players, serve, words
 from peer_revenue.errors import Refusal
 from peer_revenue.runtime import logger
 from peer_revenue.store.base import Conflict, Unavailable
@@ -55,10 +43,10 @@ for command in (
     operating.suspend,
     players.players,
     mail.mail,
-    reindex.reindex,
+    operating.reindex,
     words.words,
     backup.export,
     backup.restore,
-    upgrade.upgrade,
+    operating.upgrade,
 ):
     main.add_command(command)

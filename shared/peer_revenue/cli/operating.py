@@ -1,19 +1,23 @@
 """The operator's smaller commands."""
 
+import time
 from datetime import date
 
 import click
 
 from peer_revenue.arxiv.schedule import parse_day
-from peer_revenue.cli.stores import with_store
-from peer_revenue.cli.stream import run_pricer
+from peer_revenue.cli.stand_ins import run_indexer, run_pricer
+from peer_revenue.cli.stores import upgrade_aloud, with_store
 from peer_revenue.features.trading.audit import run_audit
 from peer_revenue.features.trading.membership import set_suspended
 from peer_revenue.market.money import credits
 from peer_revenue.papers.calendar import Seal, read_calendar, seal_without_listing
 from peer_revenue.papers.publishing import publish_day
 from peer_revenue.papers.vocabulary import read_vocabulary
-from peer_revenue.store.base import STREAMED_PARTITION, Store
+from peer_revenue.runtime import current
+from peer_revenue.search.indexing import start_rebuild
+from peer_revenue.search.state import read_state
+from peer_revenue.store.base import FORMAT, STREAMED_PARTITION, Store
 from peer_revenue.store.record import each_item
 from peer_revenue.store.sqlite import SqliteStore
 
@@ -76,3 +80,37 @@ def suspend(store: Store, handle: str, lift: bool) -> None:
     click.echo(
         f"{set_suspended(store, handle, suspended=not lift)} is {'no longer ' if lift else ''}suspended."
     )
+
+
+@click.command()
+@with_store()
+def reindex(store: Store) -> None:
+    """Rebuild the search index from the store. A sound one answers searches meanwhile."""
+    if not current().files:
+        raise click.ClickException(
+            "The stack's indexer has not yet run on this table, so its bucket is not known. "
+            "Wait a minute, or name the bucket in PEER_REVENUE_BUCKET."
+        )
+    started = time.monotonic()
+
+    def report() -> bool:
+        click.echo(f"{_indexed(store):,} papers so far", err=True)
+        return True
+
+    start_rebuild(store)
+    run_indexer(store, report)
+    click.echo(f"Indexed {_indexed(store):,} papers in {time.monotonic() - started:.1f} s.")
+
+
+def _indexed(store: Store) -> int:
+    state = read_state(store)
+    return sum(one.papers for one in state.segments if one.generation == state.generation) if state else 0
+
+
+@click.command()
+@with_store(any_format=True)
+def upgrade(store: Store) -> None:
+    """Bring a table up to this release's format. A data folder is upgraded whenever it is opened."""
+    read_calendar(store).require_not_restoring()
+    if not upgrade_aloud(store):
+        click.echo(f"The store is in format {FORMAT}.")

@@ -18,12 +18,12 @@ import click
 
 from peer_revenue.cli.backfill import announce_backfill, backfill_option
 from peer_revenue.cli.demo import fill_demo
-from peer_revenue.cli.ingest import TRY_THE_DEMO, arxiv_options, every, run_ingest
+from peer_revenue.cli.ingest import TRY_THE_DEMO, arxiv_options, run_ingest
 from peer_revenue.cli.mail import mail_job
 from peer_revenue.cli.server.http_server import serve_http
 from peer_revenue.cli.server.proxy import Network, TrustedProxies, parse_networks, parse_public_url
+from peer_revenue.cli.stand_ins import every, run_indexer, run_pricer
 from peer_revenue.cli.stores import data_option, open_folder
-from peer_revenue.cli.stream import run_indexer, run_pricer
 from peer_revenue.features.status.health import watch_progress
 from peer_revenue.papers.calendar import check_source, read_calendar
 from peer_revenue.runtime import Runtime, configure, current

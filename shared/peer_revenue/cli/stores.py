@@ -1,7 +1,8 @@
-"""The `--data` and `--table` options, and opening the store that they name."""
+"""What commands share: the `--data` and `--table` options, opening the store that they name, and progress."""
 
 import functools
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -104,3 +105,8 @@ def with_store(*, create: bool = False, any_format: bool = False) -> Callable[[C
         return run
 
     return decorate
+
+
+def show_progress(line: str) -> None:
+    """On standard error. A terminal keeps only the latest line."""
+    click.echo(f"{line}\x1b[K\r" if sys.stderr.isatty() else f"{line}\n", err=True, nl=False)

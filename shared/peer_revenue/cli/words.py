@@ -2,16 +2,15 @@
 
 import click
 
+from peer_revenue.cli.stand_ins import run_pricer
 from peer_revenue.cli.stores import with_store
-from peer_revenue.cli.stream import run_pricer
 from peer_revenue.features.discovery.new_words import why_added
 from peer_revenue.market.money import four_places
 from peer_revenue.market.quote import DORMANT_BELOW
 from peer_revenue.market.typed import clean_forms, clean_text, clean_ticker
 from peer_revenue.market.word import FIELDS, Word
 from peer_revenue.papers.calendar import read_calendar
-from peer_revenue.pipeline.by_hand import add_word, set_halted
-from peer_revenue.pipeline.hiding import set_hidden
+from peer_revenue.pipeline.by_hand import add_word, set_halted, set_hidden
 from peer_revenue.runtime import current
 from peer_revenue.store.base import Store
 

@@ -11,8 +11,7 @@ from peer_revenue.ingest.settings import Service
 from peer_revenue.model import Model
 from peer_revenue.papers.calendar import CALENDAR, Calendar, Skip
 from peer_revenue.store.base import Item, Key, Store
-from peer_revenue.store.lookup import Lookup
-from peer_revenue.store.record import Record
+from peer_revenue.store.record import Lookup, Record
 
 INGEST_STATE = Key("meta", "following")
 

@@ -12,8 +12,7 @@ from peer_revenue.market.quote import Quote
 from peer_revenue.market.word import Word
 from peer_revenue.model import Model
 from peer_revenue.store.base import MAX_ACTIONS, Conflict, Key, Put, Store
-from peer_revenue.store.lookup import Lookup
-from peer_revenue.store.record import Record
+from peer_revenue.store.record import Lookup, Record
 from peer_revenue.store.retry import batched, retried
 
 STOCKS = "stock"

@@ -12,6 +12,10 @@ MAX_ACTIONS = 100
 # A little under 400 KB and 4 MB, which leaves room for keys and attribute names.
 MAX_BODY_BYTES = 400_000
 MAX_WRITE_BYTES = 4_000_000
+# The write units that one partition takes in a second.
+PARTITION_UNITS = 1000
+# An item's attribute names and numbers.
+ATTRIBUTE_BYTES = 60
 # Only writes to this partition reach the pricer, so that its own writes never start it.
 STREAMED_PARTITION = "seal"
 
@@ -72,6 +76,10 @@ class Unavailable(Exception):
     """The store did not answer. A write may or may not have been made."""
 
 
+class Throttled(Unavailable):
+    """The store went on refusing a call for want of capacity."""
+
+
 class NewerFormat(NotReady):
     def __init__(self, found: int | None = None) -> None:
         origin = f"is in format {found}" if found else "was written by a later release"
@@ -129,3 +137,9 @@ def check_limits(actions: Sequence[Action]) -> None:
             )
     if sum(sizes) > MAX_WRITE_BYTES:
         raise ValueError(f"A write takes up to {MAX_WRITE_BYTES:,} bytes.")
+
+
+def item_units(action: Action) -> int:
+    """One write unit for each kilobyte begun. A delete or a check costs what the stored item does."""
+    size = size_of(action) + len("".join(action.key).encode()) + ATTRIBUTE_BYTES
+    return -(-size // 1024)

@@ -14,11 +14,11 @@ from peer_revenue.store.base import (
     Item,
     Key,
     Put,
+    Throttled,
     Unavailable,
     check_limits,
     readable,
 )
-from peer_revenue.store.capacity import Throttled
 from peer_revenue.store.retry import attempts, batched
 
 Wire = dict[str, Any]

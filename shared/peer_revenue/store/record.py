@@ -1,9 +1,10 @@
 """Typed items. A record remembers the revision at which it was read, and is written only over that one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 from string import Formatter
-from typing import ClassVar, Self, TypeVar
+from typing import ClassVar, Generic, Self, TypeVar
 
 from pydantic import Field, ValidationError
 
@@ -11,6 +12,9 @@ from peer_revenue.model import Model
 from peer_revenue.store.base import Action, Check, Delete, Item, Key, NewerFormat, Put, Store, Unavailable
 
 M = TypeVar("M", bound=Model)
+A = TypeVar("A")
+B = TypeVar("B")
+C = TypeVar("C")
 
 
 def decode(kind: type[M], item: Item) -> M:
@@ -95,3 +99,20 @@ def each_item(store: Store, pk: str, high: str | None = None) -> Iterator[Item]:
         if len(items) <= page_size:
             return
         low = items[page_size].key.sk
+
+
+@dataclass(frozen=True)
+class Lookup(Generic[A]):
+    """Some keys, and how to make a value of the items that are found."""
+
+    keys: Sequence[Key]
+    decode: Callable[[Mapping[Key, Item]], A]
+
+    def read(self, store: Store) -> A:
+        return self.decode(store.get_many(self.keys))
+
+
+def read_together(store: Store, first: Lookup[A], second: Lookup[B], third: Lookup[C]) -> tuple[A, B, C]:
+    """Several modules' reads in one call to the store, without the caller knowing their keys."""
+    items = store.get_many([*first.keys, *second.keys, *third.keys])
+    return first.decode(items), second.decode(items), third.decode(items)

@@ -10,8 +10,15 @@ from contextvars import ContextVar
 from itertools import islice
 from typing import ParamSpec, TypeVar
 
-from peer_revenue.store.base import MAX_ACTIONS, Action, Conflict, Store
-from peer_revenue.store.capacity import PARTITION_UNITS, Throttled, item_units
+from peer_revenue.store.base import (
+    MAX_ACTIONS,
+    PARTITION_UNITS,
+    Action,
+    Conflict,
+    Store,
+    Throttled,
+    item_units,
+)
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -9,13 +9,15 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from peer_revenue.store.base import Store
-from peer_revenue.upgrade.discovery_archive import remove_discovery_archive
 from peer_revenue.upgrade.launch_words import add_new_launch_words
-from peer_revenue.upgrade.libraries import move_reading_lists
 from peer_revenue.upgrade.listings import mend_listings
 from peer_revenue.upgrade.opening_steps import separate_opening_steps
-from peer_revenue.upgrade.skipped_days import list_skipped_days
-from peer_revenue.upgrade.unfinished_night import wait_for_complete_listings
+from peer_revenue.upgrade.small_steps import (
+    list_skipped_days,
+    move_reading_lists,
+    remove_discovery_archive,
+    wait_for_complete_listings,
+)
 
 
 class Step(NamedTuple):

@@ -10,7 +10,7 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 from aws_lambda_powertools.shared.cookies import Cookie
 from pydantic import BeforeValidator, Field
 
-from peer_revenue.accounts.changes import MAX_CHANGES, Change, Objection
+from peer_revenue.accounts.preferences import MAX_CHANGES, Change, Objection
 from peer_revenue.market.money import credits, four_places
 from peer_revenue.model import Model
 from peer_revenue.runtime import LOOKED_BACK_TO

@@ -1,6 +1,5 @@
 from peer_revenue.accounts.account import find_account
-from peer_revenue.accounts.changes import Change
-from peer_revenue.accounts.preferences import change_preferences
+from peer_revenue.accounts.preferences import Change, change_preferences
 from peer_revenue.features.trading.membership import delete_account
 from peer_revenue.features.trading.trading import Broker
 from tests.support.races import overtaken

@@ -13,8 +13,7 @@ from peer_revenue.features.trading.audit import run_audit
 from peer_revenue.features.trading.trading import Broker
 from peer_revenue.market.word import Word
 from peer_revenue.papers.intake import record_listing
-from peer_revenue.pipeline.by_hand import add_word
-from peer_revenue.pipeline.hiding import set_hidden
+from peer_revenue.pipeline.by_hand import add_word, set_hidden
 from peer_revenue.pipeline.steps import catch_up
 from tests.features.discovery.conftest import copy_of, invent
 from tests.support.stores import Killed, Watched, contents, dying

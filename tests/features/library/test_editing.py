@@ -3,7 +3,7 @@
 import pytest
 
 from peer_revenue.accounts.account import find_account
-from peer_revenue.accounts.changes import Change
+from peer_revenue.accounts.preferences import Change
 from peer_revenue.features.library import editing
 from peer_revenue.features.library.editing import change_library
 from peer_revenue.features.trading.membership import delete_account

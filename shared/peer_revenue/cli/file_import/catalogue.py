@@ -13,9 +13,8 @@ from peer_revenue.arxiv.metadata import Metadata, Unreadable
 from peer_revenue.arxiv.oai import read_oai
 from peer_revenue.arxiv.rss import parse_xml
 from peer_revenue.arxiv.snapshot import read_snapshot_line
-from peer_revenue.cli.file_import.json_values import json_values
-from peer_revenue.cli.file_import.saved_files import READ_ERRORS, SavedFile
-from peer_revenue.cli.progress import show_progress
+from peer_revenue.cli.file_import.saved_files import READ_ERRORS, SavedFile, json_values
+from peer_revenue.cli.stores import show_progress
 from peer_revenue.papers.catalogue import store_metadata
 from peer_revenue.papers.intake import PAPERS_A_WRITE
 from peer_revenue.papers.whole_months import SeenIds, mark_whole

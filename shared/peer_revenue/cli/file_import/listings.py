@@ -8,9 +8,9 @@ from itertools import pairwise
 
 import click
 
-from peer_revenue.cli.file_import.spool import Spool
-from peer_revenue.cli.progress import show_progress
-from peer_revenue.cli.stream import run_pricer
+from peer_revenue.cli.file_import.listing_files import Spool
+from peer_revenue.cli.stand_ins import run_pricer
+from peer_revenue.cli.stores import show_progress
 from peer_revenue.clock import system_clock
 from peer_revenue.papers.calendar import expect_days, read_calendar
 from peer_revenue.papers.intake import check_size, record_batches

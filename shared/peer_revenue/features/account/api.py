@@ -8,9 +8,8 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, StringConstraints
 
 from peer_revenue.accounts import credentials, tokens
-from peer_revenue.accounts.admission import is_common_password, is_reserved
 from peer_revenue.accounts.credentials import NewSession
-from peer_revenue.features.account.invitations import require_invitation
+from peer_revenue.features.account.admission import is_common_password, is_reserved, require_invitation
 from peer_revenue.features.account.own_data import erase_account
 from peer_revenue.features.trading import membership
 from peer_revenue.features.trading.trading import Broker

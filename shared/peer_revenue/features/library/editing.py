@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 
 from peer_revenue.accounts.account import unless_closing
-from peer_revenue.accounts.changes import Change, Objection, apply_each
+from peer_revenue.accounts.preferences import Change, Objection, apply_each
 from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.errors import Invalid, Rejected
 from peer_revenue.features.library.saved import (

@@ -2,7 +2,7 @@
 
 from aws_lambda_powertools.event_handler import Response
 
-from peer_revenue.accounts.changes import Change
+from peer_revenue.accounts.preferences import Change
 from peer_revenue.features.library import saved
 from peer_revenue.features.library.export import ExportedPaper, exported
 from peer_revenue.features.library.parts import library_rows

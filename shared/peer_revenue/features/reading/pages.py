@@ -18,7 +18,7 @@ from peer_revenue.papers.replacements import read_replacements
 from peer_revenue.papers.stocks import named_stocks
 from peer_revenue.papers.vocabulary import find_highlighted_paper
 from peer_revenue.runtime import current
-from peer_revenue.store.lookup import read_together
+from peer_revenue.store.record import read_together
 from peer_revenue.web.delivery import CACHE_BRIEFLY
 from peer_revenue.web.menus import group_of, menu
 from peer_revenue.web.paper_list import PAPERS_A_PAGE, has_maths, read_paper_list

@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from pydantic import Field, ValidationError
 
 from peer_revenue.accounts.account import personal_key, unless_closing
-from peer_revenue.accounts.changes import Change, Objection, apply_each
+from peer_revenue.accounts.preferences import Change, Objection, apply_each
 from peer_revenue.arxiv.schedule import parse_day
 from peer_revenue.errors import Invalid
 from peer_revenue.model import Model

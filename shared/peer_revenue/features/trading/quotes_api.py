@@ -3,7 +3,7 @@
 from typing import Literal
 
 from peer_revenue.accounts.account import Account
-from peer_revenue.accounts.changes import Objection
+from peer_revenue.accounts.preferences import Objection
 from peer_revenue.features.trading.api import OrderRequest, OrderView, order_view
 from peer_revenue.features.trading.preview import (
     allowed_sides,

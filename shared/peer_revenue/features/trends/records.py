@@ -8,8 +8,7 @@ from peer_revenue.market.bursts import Share
 from peer_revenue.model import Model
 from peer_revenue.papers.calendar import Calendar
 from peer_revenue.store.base import Action, Delete, Key, Put, Store
-from peer_revenue.store.lookup import Lookup
-from peer_revenue.store.record import Record
+from peer_revenue.store.record import Lookup, Record
 from peer_revenue.store.retry import batched
 
 TRENDS, FIELDS = "trends", "fields"

@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import count
 
 from peer_revenue.accounts.account import Account
-from peer_revenue.accounts.changes import Change
+from peer_revenue.accounts.preferences import Change
 from peer_revenue.arxiv.schedule import announcement
 from peer_revenue.errors import Refusal
 from peer_revenue.features.discovery.proposing import propose

@@ -1,9 +1,14 @@
-"""Handles that no player may take, and passwords that none may choose. Accounts that have one already keep it."""
+"""Who may sign up, and the handles and passwords that nobody may choose. An account that has one already keeps it."""
 
 import re
 
 from zxcvbn import zxcvbn
 from zxcvbn.frequency_lists import FREQUENCY_LISTS
+
+from peer_revenue.accounts.links import is_invitation
+from peer_revenue.errors import Forbidden
+from peer_revenue.features.labs.membership import is_lab_invitation
+from peer_revenue.runtime import Runtime
 
 # Reserved as any word of a handle, as in `site-admin`.
 OFFICIAL_WORDS = {
@@ -45,3 +50,22 @@ def is_common_password(password: str) -> bool:
     if password.strip().lower() in FREQUENCY_LISTS["passwords"]:
         return True
     return len(password) <= LONGEST_ESTIMATED and zxcvbn(password)["score"] == 0
+
+
+def require_invitation(runtime: Runtime, invite: str) -> None:
+    """`invite` is the code, or the whole link."""
+    code = invite.strip().rpartition("=")[2]
+    if not runtime.invite_only:
+        return
+    if code and (
+        is_invitation(runtime.store, code, runtime.clock()) or is_lab_invitation(runtime.store, code)
+    ):
+        return
+    problem = (
+        "This invitation has ended."
+        if code
+        else "Sign-up here is by invitation. Open the link that you were sent."
+    )
+    raise Forbidden(
+        "invitation_required", f"{problem} For one, ask {runtime.contact or 'a colleague'}.", field="invite"
+    )
