@@ -59,6 +59,30 @@ def test_the_front_page_counts_new_papers_until_they_have_been_seen(page, site):
     expect(page.locator(".paper")).to_have_count(2)
 
 
+def test_the_longest_lists_are_gathered_and_paged_without_going_in_an_address(page, site):
+    site.settle(listing(site.next_day, 30, rumours=30))
+    lists = {
+        "searches": ["rumours", *(f"{n} " + "слово " * 60 for n in range(19))],
+        "authors": ["Bo Erratum", *(f"Мария Склодовская{'а' * n}" for n in range(60))],
+    }
+    page.goto("/about")
+    page.evaluate("(lists) => localStorage.setItem('preferences', JSON.stringify(lists))", lists)
+    addresses = []
+    page.on("request", lambda sent: addresses.append(sent.url))
+    page.goto("/search/watched")
+    expect(page.locator(".paper")).to_have_count(25)
+    expect(page.get_by_role("button", name="Watch rumours")).to_have_text("Watching")
+    page.get_by_role("link", name="More papers").click()
+    expect(page.locator(".paper")).to_have_count(6)
+    page.get_by_label("Titles only").check()
+    expect(page.locator("html")).to_contain_class("titles-only")
+    expect(page.get_by_role("link", name="First page")).to_have_attribute("href", "/search/watched")
+    page.goto("/")
+    page.get_by_role("link", name="Authors you follow").click()
+    expect(page.locator(".paper")).to_have_count(1)
+    assert max(map(len, addresses)) < 200
+
+
 def test_a_words_page_charts_it_in_a_category_and_a_phrase_opens_its_ticket(page):
     page.goto("/words/RSNG")
     page.get_by_label("A category in which").select_option("cs.AI")

@@ -14,6 +14,7 @@ FEATURE = Feature(
         page("/search", "pages.search_page", "q category from to sort cursor"),
         page("/search/watched", "watching.watched_page", "searches authors cursor"),
         part("/recommendations/watched", "watching.recent_counts"),
+        part("/recommendations/watched/page", "watching.own_page"),
         page("/search/feed.atom", "watching.search_feed", "q category from to cursor", costly=True),
     ],
 )

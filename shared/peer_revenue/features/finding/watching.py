@@ -1,10 +1,9 @@
 """New papers for searches and authors: an Atom feed, and a page of all that a reader watches."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import accumulate
-from typing import Self
+from typing import Literal
 
 from pydantic import Field
 
@@ -23,31 +22,17 @@ from peer_revenue.web.api import Body
 from peer_revenue.web.atom import FEWEST_ENTRIES, MOST_ENTRIES, LeftOut, entries_that_fit, feed
 from peer_revenue.web.paper_list import has_maths
 from peer_revenue.web.rendering import Page, page
-from peer_revenue.web.request import link, parameter
+from peer_revenue.web.request import parameter
 
 # How far back the front page counts papers that a reader has not seen.
 UNSEEN_SPAN = timedelta(days=60)
 
 
-class WatchedRequest(Body):
+class Watched(Body):
+    """A browser sends its lists in a body: they can outgrow an address, and belong in no log or cache."""
+
     searches: list[str] = Field([], max_length=LISTS["searches"].most)
     authors: list[str] = Field([], max_length=LISTS["authors"].most)
-
-
-class RecentCounts(Model):
-    counts: dict[str, dict[date, int]]
-
-
-@dataclass(frozen=True)
-class Watched:
-    """The lists live in the browser, which puts them in the address, one to a line."""
-
-    searches: list[str]
-    authors: list[str]
-
-    @classmethod
-    def read(cls) -> Self:
-        return cls(_lines("searches", parameter("searches")), _lines("authors", parameter("authors")))
 
     @property
     def queries(self) -> dict[str, Query]:
@@ -59,37 +44,59 @@ class Watched:
                 queries[text] = parse_query(text)
         return queries
 
-    def link(self, path: str = "/search/watched", **others: object) -> str:
-        return link(path, searches="\n".join(self.searches), authors="\n".join(self.authors), **others)
+
+class OwnRequest(Watched):
+    cursor: str = ""
+    only: Literal["", "authors"] = ""
 
 
-def _lines(field: str, text: str) -> list[str]:
+class OwnPage(Model):
+    html: str
+
+
+class RecentCounts(Model):
+    counts: dict[str, dict[date, int]]
+
+
+def watched_page() -> Page:
+    """For lists in the address, one to a line. With none, its script asks for `own_page`."""
+    watched = Watched(searches=_lines("searches"), authors=_lines("authors"))
+    lists = {name: "\n".join(lines) for name, lines in watched}
+    return _gathered(watched, parameter("cursor"), lists)
+
+
+def own_page(body: OwnRequest) -> OwnPage:
+    return OwnPage(html=_gathered(body, body.cursor, {"only": body.only}).body or "")
+
+
+def _lines(field: str) -> list[str]:
     most = LISTS[field].most
-    lines = list(dict.fromkeys(filter(None, map(str.strip, text.splitlines()))))
+    lines = list(dict.fromkeys(filter(None, map(str.strip, parameter(field).splitlines()))))
     if len(lines) > most:
         raise Invalid("too_many_watched", f"The limit is {most} {field}.", field=field, limit=most)
     return lines
 
 
-def watched_page() -> Page:
-    watched = Watched.read()
+def _gathered(watched: Watched, cursor: str, kept: dict[str, str]) -> Page:
+    """`kept` stays in the address from one page to the next."""
     if not (queries := watched.queries):
         return page("watched.html", watched=watched, hits=None)
-    index, query = current_index(), any_of(list(queries.values()))
-    hits = index.search(query, Scope(), "date", RESULTS_A_PAGE, parameter("cursor") or None)
+    query = any_of(list(queries.values()))
+    hits = current_index().search(query, Scope(), "date", RESULTS_A_PAGE, cursor)
     rows = search_rows(current().store, hits.ids, query)
     maths = has_maths(row.paper for row in rows)
-    return page("watched.html", watched=watched, hits=hits, rows=rows, has_maths=maths)
+    return page(
+        "watched.html", watched=watched, hits=hits, rows=rows, has_maths=maths, cursor=cursor, kept=kept
+    )
 
 
-# A POST, so that a visit to the front page leaves no list of a reader's in a log or a cache.
-def recent_counts(body: WatchedRequest) -> RecentCounts:
+def recent_counts(body: Watched) -> RecentCounts:
     """For each search, its recent papers by day. The browser knows which days its reader has seen."""
     counts = {}
     if latest := read_calendar(current().store).latest:
         scope = Scope(since=latest - UNSEEN_SPAN)
         index = current_index(scope.since)
-        for name, query in Watched(body.searches, body.authors).queries.items():
+        for name, query in body.queries.items():
             counts[name] = index.counts(query, scope, authors=0).days
     return RecentCounts(counts=counts)
 

@@ -1,16 +1,32 @@
 // Looking at a watched search, or at the page that gathers them, makes its papers no longer new.
 
-import { one } from "./dom.js";
+import { api } from "./api.js";
+import { announce, make, one } from "./dom.js";
 import { list } from "./preferences.js";
 import { lastSeen, names, own } from "./watched.js";
 
+/** The reader's own lists go in a request's body, and the page that comes back takes this one's place. */
+async function showOwn(page, asked) {
+  const only = asked.get("only") === "authors" ? "authors" : "";
+  const lists = { ...own(), ...(only && { searches: [] }) };
+  one("#main").classList.add("gathering");
+  one(".column", page).replaceChildren();
+  try {
+    const { html } = await api("POST", "/recommendations/watched/page", { ...lists, only, cursor: asked.get("cursor") ?? "" });
+    one("#main").replaceChildren(...one("#main", new DOMParser().parseFromString(html, "text/html")).children);
+  } catch (error) {
+    return one(".column", page).append(make("p", { className: "notice", role: "alert" }, `${error.message} `, make("a", { href: "" }, "Try again")));
+  }
+  lastSeen(one("#watched-page").dataset.latest, [...lists.searches, ""]);
+  announce("papers");
+  if (one(".paper")) import("./reader.js");
+}
+
 function gather(page) {
-  if (!location.search && names().length) return location.replace(`?${own()}`);
-  const shown = new URLSearchParams(location.search);
-  const hasOwnAuthors = shown.get("authors") === list("authors").join("\n");
-  lastSeen(page.dataset.latest, [...(shown.get("searches")?.split("\n") ?? []), ...(hasOwnAuthors ? [""] : [])]);
-  // So that a reload or a bookmark shows the lists as they are by then.
-  if (`${shown}` === `${own()}`) history.replaceState(null, "", location.pathname);
+  const asked = new URLSearchParams(location.search);
+  if (!asked.has("searches") && !asked.has("authors") && names().length) return showOwn(page, asked);
+  const hasOwnAuthors = asked.get("authors") === list("authors").join("\n");
+  lastSeen(page.dataset.latest, [...(asked.get("searches")?.split("\n") ?? []), ...(hasOwnAuthors ? [""] : [])]);
 }
 
 const [page, button] = [one("#watched-page"), one(".toggle[data-latest]")];

@@ -7,8 +7,7 @@ import { recall, remember } from "./storage.js";
 
 // The authors are counted together, under the empty name.
 export const names = () => [...list("searches"), ...(list("authors").length ? [""] : [])];
-const lines = (...lists) => new URLSearchParams(lists.filter((name) => list(name).length).map((name) => [name, list(name).join("\n")]));
-export const own = () => lines("searches", "authors");
+export const own = () => ({ searches: list("searches"), authors: list("authors") });
 
 /** For each name, the newest listing when the reader last looked at it, or else when they first watched it. */
 export function lastSeen(latest, lookedAt = []) {
@@ -21,17 +20,17 @@ export function lastSeen(latest, lookedAt = []) {
 let asked;
 async function countNew(section) {
   const seen = lastSeen(section.dataset.latest);
-  if (asked === `${own()}`) return;
-  asked = `${own()}`;
+  if (asked === JSON.stringify(own())) return;
+  asked = JSON.stringify(own());
   const rows = names().map((name) => {
-    const href = name ? `/search?${new URLSearchParams({ q: name, sort: "date" })}` : `/search/watched?${lines("authors")}`;
+    const href = name ? `/search?${new URLSearchParams({ q: name, sort: "date" })}` : "/search/watched?only=authors";
     return [name, make("li", {}, make("a", { className: "word", href }, name || "Authors you follow"), make("span", { className: "up" }))];
   });
   one("ul", section).replaceChildren(...rows.map(([, row]) => row));
   section.hidden = !rows.length;
   document.documentElement.classList.remove("watching");
   // The links work without their counts.
-  const reply = rows.length && (await api("POST", "/recommendations/watched", { searches: list("searches"), authors: list("authors") }).catch(() => null));
+  const reply = rows.length && (await api("POST", "/recommendations/watched", own()).catch(() => null));
   if (!reply) return;
   for (const [name, row] of rows) {
     const unseen = Object.entries(reply.counts[name] ?? {}).reduce((sum, [day, papers]) => sum + (day > seen.get(name) ? papers : 0), 0);
