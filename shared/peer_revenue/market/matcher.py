@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from peer_revenue.market.word import Word
-from peer_revenue.text.tokens import bare, plain, step, steps
+from peer_revenue.text.folding import matchable
+from peer_revenue.text.tokens import bare, step, steps
 
 
 @dataclass(slots=True)
@@ -30,7 +31,7 @@ class Matcher:
 
         Mentions of different words may overlap. One word's mentions never do: the first and longest wins.
         """
-        text = plain(text)
+        text = matchable(text)
         tokens = f" {bare(text)} "
         found: list[tuple[int, int, str]] = []
         for first in filter(self._root.following.__contains__, set(tokens.split())):

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterable
 
 from peer_revenue.errors import Invalid
+from peer_revenue.text.folding import matchable
 from peer_revenue.text.terms import FUNCTION_WORDS
-from peer_revenue.text.tokens import plain, spelling
+from peer_revenue.text.tokens import spelling
 
 MAX_FORMS = 20
 MAX_LENGTH = 60
@@ -28,7 +29,7 @@ def clean_forms(texts: Iterable[str]) -> tuple[str, ...]:
     """Each form once. Commas separate forms too."""
     forms: dict[str, str] = {}
     for form in filter(None, (clean_text(part) for text in texts for part in text.split(","))):
-        if not form[0].isalnum() or re.search(r"[$\\{}|]|\(e?s\)", plain(form)):
+        if not form[0].isalnum() or re.search(r"[$\\{}|]|\(e?s\)", matchable(form)):
             raise Invalid(
                 "invalid_form",
                 f"No abstract could match {form!r}. A form is plain text that starts with a letter or digit: "
@@ -46,7 +47,7 @@ def clean_phrase(text: str) -> str:
     """A few plain words, as they might be copied from a search box or a paper."""
     phrase = " ".join(text.replace("\ufeff", "").split()).strip("\"“”'‘’ .,;")
     phrase = unicodedata.normalize("NFC", phrase)
-    if len(phrase) > MAX_LENGTH or not _PLAIN_PHRASE.fullmatch(plain(phrase)) or "OR" in phrase.split():
+    if len(phrase) > MAX_LENGTH or not _PLAIN_PHRASE.fullmatch(matchable(phrase)) or "OR" in phrase.split():
         raise Invalid(
             "invalid_phrase",
             f"A word is a plain phrase of up to {MAX_LENGTH} characters: letters, digits and hyphens, "

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from peer_revenue import typeset
-from peer_revenue.search.text import fold
+from peer_revenue.text.folding import fold
 
 # "initials": the paper's form is too short, or too different, to be sure that it is the same name.
 AuthorMatch = Literal["exact", "initials"]

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
-from peer_revenue.search.plurals import singular
 from peer_revenue.search.query import Phrase
 from peer_revenue.search.text import LONGEST_COMPOUND, is_solid, joined
+from peer_revenue.text.plurals import singular
 
 Tokens = tuple[str, ...]
 MAX_WRITINGS = 32

@@ -6,9 +6,9 @@ from string import ascii_lowercase
 
 from peer_revenue.errors import Invalid
 from peer_revenue.search.index import SearchIndex
-from peer_revenue.search.plurals import singular
 from peer_revenue.search.query import EVERYWHERE, Scope, parse_query
-from peer_revenue.search.text import fold
+from peer_revenue.text.folding import fold
+from peer_revenue.text.plurals import singular
 
 # Not a prefix, an operator, a category or a TeX command.
 _WORD = re.compile(r"(?<![\w\\.])(?<!cat:)(?!ANDNOT\b)[^\W\d_]{4,30}\b")

@@ -1,13 +1,13 @@
 """How text becomes the tokens that are indexed and searched for: without TeX, case, accents or plurals."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
 from peer_revenue import typeset
-from peer_revenue.search.plurals import singular
+from peer_revenue.text.folding import fold
+from peer_revenue.text.plurals import singular
 from peer_revenue.text.terms import FUNCTION_WORDS
 
 # The most words that are also found written as one: "state-of-the-art".
@@ -19,10 +19,6 @@ _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma tau "
     "upsilon phi chi psi omega"
 )
-# Letters that Unicode does not take apart, and the many hyphens and apostrophes.
-_LATIN = dict(zip("øłđðıħŧ", "olddiht", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th", "\u00ad": ""}
-_MARKS = dict.fromkeys("‐‑‒–−", "-") | dict.fromkeys("’‘ʼʻ", "'")
-_FOLDS = str.maketrans(_LATIN | _MARKS)
 _SPELLED_OUT = {ord("α") + place: f"-{name}-" for place, name in enumerate(_GREEK.split())}
 # Letters end a word where digits begin, so that GPT4, GPT-4 and GPT 4 agree, and GPT-4o stays apart.
 _WORD = r"[^\W\d_]+|\d+(?:\.\d+)*[^\W\d_]*|(?<=[^\W_])\+\+|(?<=\b[cf])#"
@@ -38,14 +34,6 @@ def without_tex(source: str) -> str:
     """Most text has no markup but bold or italics, and need not wait for the typesetter."""
     simple = _STYLED.sub(r"\1", source.replace("\\%", "%")) if "\\" in source else source
     return typeset.plain(source) if any(map(simple.__contains__, "\\${<")) else simple
-
-
-def fold(text: str) -> str:
-    """Lower case, without accents."""
-    if text.isascii():
-        return text.lower()
-    apart = unicodedata.normalize("NFKD", text).casefold().translate(_FOLDS)
-    return "".join(character for character in apart if not unicodedata.combining(character))
 
 
 def runs_of(text: str) -> list[list[str]]:

@@ -12,8 +12,8 @@ from peer_revenue.search.author_terms import has_number, key_of, start_of_term
 from peer_revenue.search.authors import AuthorMatch, Name, match_names
 from peer_revenue.search.documents import schema
 from peer_revenue.search.hyphens import Tokens, Writing, writings
-from peer_revenue.search.plurals import singular
 from peer_revenue.search.query import TEXT_FIELDS, ByAuthor, InCategory, Phrase, Query, Term, WithId
+from peer_revenue.text.plurals import singular
 
 T = TypeVar("T")
 WEIGHTS = {"title": 2.0, "abstract": 1.0, "comments": 0.5, "name_words": 1.5}

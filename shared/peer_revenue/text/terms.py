@@ -1,11 +1,13 @@
 """The terms that a paper puts forward: phrases of its title, names, and whatever it defines an acronym for.
 
 Authors name their subject in these places and keep their style for the rest, so only these can nominate a word.
-Every function takes plain text (see `text.plain`).
+Every function takes text that is `matchable`.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+
+from peer_revenue.text.plurals import singular, stems
 
 MAX_WORDS = 4
 DEFINES = "="
@@ -31,27 +33,6 @@ _NAME = re.compile(
 )
 _CAPITALISED_BEFORE = re.compile(r"([A-Z][A-Za-z0-9]*(?:\.\d+)*)[- ]$")
 _BRACKETED = re.compile(r" \(([A-Za-z][A-Za-z0-9-]{1,9})\)")
-
-
-def singular(token: str) -> str:
-    """Of a lower-case token. It need only be the same for a noun and its plural, and is never shown."""
-    if len(token) < 4 or token[-1] != "s" or token.endswith(("ss", "us", "sis")):
-        return token
-    if token.endswith("ies"):
-        return token[:-3] + "y"
-    return token[:-2] if token.endswith(("sses", "ches", "shes", "xes")) else token[:-1]
-
-
-def with_plurals(terms: Iterable[str]) -> set[str]:
-    """The terms, and whatever `singular` may have made them from: "time sery" was "time series"."""
-    written = set()
-    for term in terms:
-        written |= {term, f"{term}s"}
-        if term.endswith("y"):
-            written.add(f"{term[:-1]}ies")
-        if term.endswith(("ss", "ch", "sh", "x")):
-            written.add(f"{term}es")
-    return written
 
 
 def tokens_of(text: str) -> list[str]:
@@ -94,7 +75,7 @@ def _title_terms(title: str, abstract: str) -> Iterator[str]:
             for token in tokens[start + is_prefix : start + MAX_WORDS]:
                 if token not in _LINKS:
                     term = before + singular(token)
-                    if token in FUNCTION_WORDS or term.removesuffix("y") not in repeated:
+                    if token in FUNCTION_WORDS or not any(stem in repeated for stem in stems(term)):
                         break
                     yield term
                 before += token + " "

@@ -8,6 +8,7 @@ The site reads the store meanwhile, so every model must also read its older form
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from peer_revenue.features.discovery.listing_terms import respell_terms
 from peer_revenue.store.base import Store
 from peer_revenue.upgrade.launch_words import add_new_launch_words
 from peer_revenue.upgrade.listings import mend_listings
@@ -35,4 +36,6 @@ STEPS: list[Step] = [
     Step(2, "unfinished night", wait_for_complete_listings),
     Step(2, "skipped days", list_skipped_days),
     Step(2, "libraries", move_reading_lists),
+    # Format 2 had its own singular for these, by which "bias" was "bia" and "biases" was "biase".
+    Step(3, "listing terms", respell_terms),
 ]

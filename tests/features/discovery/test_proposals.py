@@ -203,3 +203,20 @@ def test_a_proposal_that_is_hidden_while_it_waits_is_never_shown_or_proposed_aga
     settle_more(market, 1)
     assert (list(added(market)), market.get("/papers?word=REEF")["papers"]) == (["KELP"], [])
     assert ask(market, market.sign_up("bo"), "reef codes").refusal == (409, "duplicate_word")
+
+
+@pytest.mark.parametrize(
+    ("word", "proposed"),
+    [
+        ("implicit bias", "implicit biases"),
+        ("random matrices", "Random Matrix"),
+        ("meta-analysis", "meta analyses"),
+        ("KV caches", "KV cache"),
+        ("mixture of experts", "mixtures of experts"),
+        ("Møller scattering", "Moller scattering"),
+    ],
+)
+def test_a_word_is_not_admitted_again_in_another_number_or_without_its_accents(market, word, proposed):
+    add_word(market.store, market.runtime.files, Word(ticker="ONE", name=word, forms=(word,), field="ai"))
+    reply = ask(market, market.sign_up(), proposed)
+    assert (reply.refusal, reply.json["figures"]) == ((409, "duplicate_word"), {"ticker": "ONE"})

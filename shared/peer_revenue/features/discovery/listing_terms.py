@@ -14,8 +14,8 @@ from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.store.base import Delete, Key, Put, Store
 from peer_revenue.store.record import decode, each_item
 from peer_revenue.store.retry import batched, write_all
+from peer_revenue.text.folding import matchable
 from peer_revenue.text.terms import terms_of
-from peer_revenue.text.tokens import plain
 
 LISTING_TERMS = "discovery#listing-terms"
 SEPARATOR = "|"
@@ -43,7 +43,7 @@ class ListingTermsPart(Model):
 def running_text(source: str) -> str:
     """Plain text for the rules. Most abstracts have no markup, and need not wait for the typesetter."""
     source = source[:LONGEST_TEXT].replace("-\n", "-")
-    return plain(typeset.prose(source) if _MARKUP.search(source) else " ".join(source.split()))
+    return matchable(typeset.prose(source) if _MARKUP.search(source) else " ".join(source.split()))
 
 
 def read_terms(store: Store, days: Sequence[date]) -> Iterator[ListingTermsPart]:
@@ -59,6 +59,16 @@ def record_terms(store: Store, days: Sequence[date]) -> None:
         if all((day, True) > (part.day, part.is_last) for part in newest):
             write_all(store, _parts(store, day))
     write_all(store, [Delete(item.key) for item in each_item(store, LISTING_TERMS, high=str(min(days)))])
+
+
+def respell_terms(store: Store, place: str | None) -> Iterator[str]:
+    """Makes each stored part's terms again, from the part with this sort key on. Yields the key of each."""
+    for item in store.query(LISTING_TERMS, low=place):
+        part = decode(ListingTermsPart, item)
+        papers = read_papers(store, part.ids)
+        part.terms = [_joined_terms(papers[paper_id]) for paper_id in part.ids]
+        store.write([Put(item.key, part.model_dump_json(), None)])
+        yield item.key.sk
 
 
 def _parts(store: Store, day: date) -> Iterator[Put]:

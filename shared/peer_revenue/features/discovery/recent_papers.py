@@ -21,8 +21,6 @@ from peer_revenue.search.query import Query, Scope, any_of, phrase_query
 from peer_revenue.store.base import Store
 from peer_revenue.store.files import Files
 from peer_revenue.store.retry import batched
-from peer_revenue.text.terms import with_plurals
-from peer_revenue.text.tokens import plain
 
 A_YEAR = timedelta(days=365)
 
@@ -100,14 +98,15 @@ class RecentPapers:
             age=self.ages[paper.counted_on],
             title=running_text(paper.title),
             abstract=running_text(paper.abstract),
-            authors=tuple(map(plain, paper.names)),
+            authors=tuple(paper.names),
             category=paper.categories[0],
             comments=paper.comments or "",
         )
 
 
 def query_for(phrases: Iterable[str], fields: tuple[str, ...] = ("abstract",)) -> Query:
-    written = with_plurals(phrases)
+    # The index joins a noun with its plural, but cannot tell that "ALUs" is one.
+    written = {phrase + ending for phrase in phrases for ending in ("", "s")}
     # The market finds "Otter 7" in "Otter 7.1", where the index sees another number.
     written |= {f"{one}.{point}" for one in written if one[-1].isdigit() for point in range(10)}
     return any_of([phrase_query(one, fields=fields) for one in sorted(written)])

@@ -15,8 +15,8 @@ from peer_revenue.market.bursts import RECENT_LISTINGS
 from peer_revenue.market.money import four_places
 from peer_revenue.market.quote import DORMANT_BELOW
 from peer_revenue.market.word import Word
+from peer_revenue.text.folding import matchable
 from peer_revenue.text.terms import term_of
-from peer_revenue.text.tokens import plain
 
 
 def vet(window: RecentPapers, phrase: str, waiting: Sequence[Proposal] = ()) -> tuple[Word, Decimal]:
@@ -30,7 +30,7 @@ def vet(window: RecentPapers, phrase: str, waiting: Sequence[Proposal] = ()) -> 
 
 def _vet(window: RecentPapers, phrase: str, waiting: Sequence[Proposal]) -> tuple[Word, Decimal]:
     existing = window.existing.and_also({proposal.word: float(proposal.index) for proposal in waiting})
-    family = new_family(term_of(plain(phrase)), window.thesaurus, existing)
+    family = new_family(term_of(matchable(phrase)), window.thesaurus, existing)
     # A term has lost its apostrophes, which the index reads in its own way.
     phrases = [phrase, *family.terms]
     check_size(window.count(phrases))

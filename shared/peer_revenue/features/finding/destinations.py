@@ -2,7 +2,6 @@
 
 import json
 import re
-import unicodedata
 from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from peer_revenue.papers.calendar import Calendar, read_calendar
 from peer_revenue.papers.stocks import read_stocks
 from peer_revenue.runtime import current
 from peer_revenue.store.base import Store
+from peer_revenue.text.folding import fold
 from peer_revenue.web.delivery import CACHE_BRIEFLY
 from peer_revenue.web.rendering import Page, redirect
 from peer_revenue.web.request import link, parameter
@@ -53,7 +53,7 @@ class Directory:
     def _add(self, place: Destination, *other_names: str) -> None:
         self.by_code[place.code] = place
         for text in (place.code, place.name, *place.forms, *other_names):
-            self._by_spelling[_fold(text)][place.code] = place
+            self._by_spelling[_spelling_of(text)][place.code] = place
 
     def exact(self, text: str) -> Destination | None:
         """The category whose id the text is, or the word whose `$TICKER` it is."""
@@ -64,7 +64,7 @@ class Directory:
 
     def named(self, text: str) -> list[Destination]:
         """All that have the text as a name or a form."""
-        return list(self._by_spelling.get(_fold(text), {}).values())
+        return list(self._by_spelling.get(_spelling_of(text), {}).values())
 
 
 def read_directory(store: Store, calendar: Calendar) -> Directory:
@@ -77,9 +77,9 @@ def _directory(store: Store, *_version: object) -> Directory:
     return Directory(store)
 
 
-def _fold(text: str) -> str:
+def _spelling_of(text: str) -> str:
     """Without capitals, accents, quotation marks, hyphens or spaces."""
-    return re.sub('[\\s"“”\u0300-\u036f\u2010-\u2015-]', "", unicodedata.normalize("NFKD", text.casefold()))
+    return re.sub('[\\s"“”\u2014\u2015-]', "", fold(text))
 
 
 def id_within(text: str) -> str | None:

@@ -11,7 +11,6 @@ from peer_revenue.errors import Invalid
 from peer_revenue.features.for_you.interests import Interests
 from peer_revenue.search.hyphens import writings
 from peer_revenue.search.index import SearchIndex
-from peer_revenue.search.plurals import singular
 from peer_revenue.search.query import (
     NO_PAPER,
     Phrase,
@@ -24,7 +23,8 @@ from peer_revenue.search.query import (
     phrase_query,
     wanted_terms,
 )
-from peer_revenue.search.text import fold
+from peer_revenue.text.folding import fold
+from peer_revenue.text.plurals import singular
 
 # "title" is a keyword in a title, and "initials" a followed author whom the paper names too briefly to be sure.
 Kind = Literal["keyword", "title", "search", "author", "initials"]

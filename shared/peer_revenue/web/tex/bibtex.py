@@ -1,7 +1,6 @@
 """A paper as a BibTeX entry. Authors' text is rewritten, so it can neither break the file nor run as TeX."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from urllib.parse import quote
@@ -10,6 +9,7 @@ from peer_revenue.arxiv.description import NameParts
 from peer_revenue.arxiv.ids import id_month
 from peer_revenue.arxiv.names import split_name
 from peer_revenue.papers.paper import Paper
+from peer_revenue.text.folding import fold
 from peer_revenue.web.tex.cited_names import cited_names
 from peer_revenue.web.tex.text import text_as_tex
 from peer_revenue.web.tex.title import title_as_tex
@@ -59,4 +59,4 @@ def _name_part(text: str) -> str:
 def _key(paper: Paper) -> str:
     """Such as `nemo2507.06261`: readable, and never another paper's."""
     surname = "".join(split_name(name).surname.rpartition(" ")[2] for name in paper.names[:1])
-    return re.sub(r"[^a-z]", "", unicodedata.normalize("NFKD", surname).lower()) + paper.id.replace("/", "")
+    return re.sub(r"[^a-z]", "", fold(surname)) + paper.id.replace("/", "")

@@ -8,6 +8,7 @@ from peer_revenue.features.discovery.rules.evidence import PaperText
 from peer_revenue.features.discovery.rules.variants import alike
 from peer_revenue.market.matcher import Matcher
 from peer_revenue.market.word import Word
+from peer_revenue.text.plurals import stems
 from peer_revenue.text.terms import FUNCTION_WORDS, definitions, term_of
 
 # So many things share three letters that such an acronym must be spelt out, and always alike.
@@ -47,7 +48,8 @@ def _using(forms: Sequence[str], papers: Sequence[PaperText]) -> list[PaperText]
 
 def _has_words_of(phrase: str, paper: PaperText) -> bool:
     text = f"{paper.title} {paper.abstract}".lower()
-    return all(word.removesuffix("y") in text for word in phrase.split() if word not in FUNCTION_WORDS)
+    words = [word for word in phrase.split() if word not in FUNCTION_WORDS]
+    return all(any(stem in text for stem in stems(word)) for word in words)
 
 
 def _meanings(forms: Sequence[str], paper: PaperText) -> set[str]:

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from peer_revenue.features.discovery.rules.evidence import Mention
 from peer_revenue.market.matcher import Matcher
 from peer_revenue.market.word import Word
-from peer_revenue.text.terms import letters_of, term_of
-from peer_revenue.text.tokens import plain
+from peer_revenue.text.folding import fold
+from peer_revenue.text.plurals import singular
+from peer_revenue.text.terms import tokens_of
 
 
 class ExistingWords:
@@ -23,7 +24,7 @@ class ExistingWords:
         return ExistingWords({**self._indexes, **indexes}, [*self.added_this_year, *indexes])
 
     def owner(self, phrase: str) -> str | None:
-        """The ticker that has this form, whatever the case, number and hyphens."""
+        """The ticker that has this form, whatever the case, accents, number and hyphens."""
         return self._owners.get(_key(phrase))
 
     def spell(self, tokens: Sequence[str]) -> bool:
@@ -52,4 +53,4 @@ class ExistingWords:
 
 
 def _key(phrase: str) -> str:
-    return letters_of(term_of(plain(phrase)))
+    return "".join(map(singular, tokens_of(fold(phrase))))

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from peer_revenue.market.matcher import Matcher
 from peer_revenue.market.word import Word
-from peer_revenue.text.terms import term_of
+from peer_revenue.text.folding import fold
+from peer_revenue.text.terms import tokens_of
 
 _AFTER = re.compile(r"[- ]([^\W_]+(?:\.\d+)*)")
 YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
@@ -62,7 +63,9 @@ class Mention:
 
 def groups(papers: Iterable[PaperText]) -> list[list[PaperText]]:
     """The papers by author group: two papers are in one group if a chain of shared authors joins them."""
-    unplaced = {paper: {term_of(name) for name in paper.authors} or {""} for paper in papers}
+    unplaced = {
+        paper: {" ".join(tokens_of(fold(name))) for name in paper.authors} or {""} for paper in papers
+    }
     by_author = defaultdict(list)
     for paper, names in unplaced.items():
         for name in names:

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from peer_revenue.features.discovery.rules.evidence import Mention
-from peer_revenue.text.terms import FUNCTION_WORDS, singular
+from peer_revenue.text.plurals import singular
+from peer_revenue.text.terms import FUNCTION_WORDS
 
 # The shares of the mentions that make a fragment, with one neighbour and with either of two. Titles must agree.
 USUALLY = 0.55

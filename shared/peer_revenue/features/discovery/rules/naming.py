@@ -8,8 +8,10 @@ from string import ascii_uppercase
 
 from peer_revenue.features.discovery.rules.evidence import Mention
 from peer_revenue.features.discovery.rules.versions import version_of
-from peer_revenue.text.terms import FUNCTION_WORDS, singular, term_of, tokens_of
-from peer_revenue.text.tokens import plain, spelling
+from peer_revenue.text.folding import matchable
+from peer_revenue.text.plurals import singular, stems
+from peer_revenue.text.terms import FUNCTION_WORDS, term_of, tokens_of
+from peer_revenue.text.tokens import spelling
 
 _FIELD_OF = {
     **dict.fromkeys(
@@ -38,8 +40,8 @@ def field_of(categories: Iterable[str]) -> str:
 
 def mentions_of(term: str, texts: Iterable[str]) -> list[Mention]:
     """Where the texts write the term, in any case and number."""
-    stem = re.escape(term.removesuffix("y")).replace(r"\ ", "[- ']")
-    pattern = re.compile(rf"{stem}(?:y|ies|e?s)?(?![^\W_]|\.\d)")
+    stem = "|".join(map(re.escape, stems(term))).replace(r"\ ", "[- ']")
+    pattern = re.compile(rf"(?:{stem})(?:y|ies|e?s)?(?![^\W_]|\.\d)")
     return [
         Mention(text, *match.span())
         for text in texts
@@ -58,9 +60,16 @@ def forms_of(mentions: Iterable[Mention], texts: Sequence[str]) -> list[str]:
     # RANS is not the plural of RAN.
     forms[1:] = [form for form in forms[1:] if not (form.endswith("S") or forms[0].endswith("S"))]
     # Forms never change, so a singular that nobody has needed yet is added now.
-    if len(forms) == 1 and re.search("(?:[A-Z]|[^aeius])s$", forms[0]) and not forms[0].endswith("ics"):
+    if len(forms) == 1 and _is_plainly_plural(forms[0]):
         forms.append(forms[0][:-1])
     return forms
+
+
+def _is_plainly_plural(form: str) -> bool:
+    """As "VLAs" and "world models" are, but not "robotics", "gravitational lens" or "fake news"."""
+    if re.search("[A-Z]s$", form):
+        return True
+    return bool(re.search("[^aeius](?<!ic)s$", form)) and term_of(form) == term_of(form[:-1])
 
 
 def _usual(mentions: Sequence[Mention], texts: Sequence[str]) -> str:
@@ -106,7 +115,7 @@ def _tickers(name: str) -> Iterator[str]:
 
 def _abbreviations(name: str) -> Iterator[str]:
     # The "s" of "VLAs" and the "v" of "DINOv3" are no part of the name, and "WebArena" is two words.
-    text = re.sub("(?<=[A-Z])[sv](?![a-z])", "", plain(name))
+    text = re.sub("(?<=[A-Z])[sv](?![a-z])", "", matchable(name))
     text = re.sub("(?<=[a-z]{2})(?=[A-Z])", " ", text)
     words = [word.upper() for word in re.findall("[A-Za-z]{2,}", text) if word.lower() not in FUNCTION_WORDS]
     if not words:

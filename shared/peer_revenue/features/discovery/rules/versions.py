@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from peer_revenue.features.discovery.rules.evidence import Declined
 from peer_revenue.market.word import Word
+from peer_revenue.text.folding import matchable
 from peer_revenue.text.terms import tokens_of
-from peer_revenue.text.tokens import plain
 
 MOST_IN_A_YEAR = 3
 # The number in "Otter-7", "Otter7.1", "Otter-V3" and "Otter-4o", but not in "Otter-7B", "Otter 3D" or "Sea2Sky".
@@ -36,7 +36,7 @@ class ProductVersion(NamedTuple):
 
 
 def version_of(name: str) -> ProductVersion | None:
-    match = _VERSIONED.match(plain(name))
+    match = _VERSIONED.match(matchable(name))
     if not match or match[1].islower():
         return None
     return ProductVersion(match[1], match[2].removesuffix(".0"))

@@ -18,14 +18,13 @@ _PAIRS = """
     calories:calorie cookies:cookie movies:movie selfies:selfie zombies:zombie
 """
 _SINGULAR_ALREADY = "alias atlas bias canvas chaos corpus campus does lens news octopus opus series species"
-_IRREGULAR = {
-    **dict(pair.split(":") for pair in _PAIRS.split()),
-    **{word: word for word in _SINGULAR_ALREADY.split()},
-}
+_SINGULARS = dict(pair.split(":") for pair in _PAIRS.split())
+_PLURALS = {one: many for many, one in _SINGULARS.items()}
+_IRREGULAR = _SINGULARS | {word: word for word in _SINGULAR_ALREADY.split()}
 
 
 def singular(word: str) -> str:
-    """Of a word in lower case."""
+    """Of a word in lower case. The search index, For you and discovery all store words in this form."""
     if word in _IRREGULAR:
         return _IRREGULAR[word]
     if len(word) < 4 or word[-1] != "s" or word.endswith(("ss", "sis", "xis", "this")):
@@ -38,3 +37,10 @@ def singular(word: str) -> str:
     if word.endswith("ies") and len(word) > 4:
         return word[:-3] + "y"
     return word[:-2] if word.endswith(("sses", "ches", "shes", "xes")) else word[:-1]
+
+
+def stems(phrase: str) -> tuple[str, ...]:
+    """Of a phrase that ends in a singular: a text that has it in either number holds one of these."""
+    before, space, last = phrase.rpartition(" ")
+    plural = f"{last[:-2]}es" if last.endswith(("ysis", "thesis")) else _PLURALS.get(last)
+    return (phrase.removesuffix("y"), before + space + plural) if plural else (phrase.removesuffix("y"),)
