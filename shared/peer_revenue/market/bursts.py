@@ -19,9 +19,14 @@ class Share(NamedTuple):
         return 1000 * self.papers / self.total if self.total else 0.0
 
 
+def latest(counts: Sequence[int], totals: Sequence[int], listings: int) -> Share:
+    """The share in the last so many listings, from each listing's papers, newest first."""
+    return Share(sum(counts[:listings]), sum(totals[:listings]))
+
+
 def split(counts: Sequence[int], totals: Sequence[int]) -> tuple[Share, Share]:
-    """The recent share and the one before, from each listing's papers, newest first."""
-    recent = Share(sum(counts[:RECENT_LISTINGS]), sum(totals[:RECENT_LISTINGS]))
+    """The recent share and the one before."""
+    recent = latest(counts, totals, RECENT_LISTINGS)
     return recent, Share(sum(counts) - recent.papers, sum(totals) - recent.total)
 
 

@@ -11,6 +11,7 @@ from peer_revenue.text.tokens import spelling
 
 MAX_FORMS = 20
 MAX_LENGTH = 60
+MAX_COMPARED = 5
 _PLAIN_PHRASE = re.compile(r"[^\W_]+(?:(?:[- ']|\.(?=\d))[^\W_]+)*")
 
 
@@ -23,6 +24,19 @@ def clean_ticker(text: str) -> str:
             f"{text[:20]!r} is not one.",
         )
     return ticker
+
+
+def compared_tickers(text: str, *, may_be_none: bool = False) -> list[str]:
+    """Those in a text such as `RSNG, $mem lang`, in that order and each once."""
+    tickers = list(dict.fromkeys(re.findall(r"[^\s,;+$]+", text.upper())))
+    if len(tickers) > MAX_COMPARED or not (tickers or may_be_none):
+        raise Invalid(
+            "invalid_words",
+            f"Name 1 to {MAX_COMPARED} tickers, such as RSNG,MEM. You named {len(tickers)}.",
+            field="words",
+            limit=MAX_COMPARED,
+        )
+    return tickers
 
 
 def clean_forms(texts: Iterable[str]) -> tuple[str, ...]:

@@ -16,11 +16,13 @@ from peer_revenue.store.record import Lookup, Record
 from peer_revenue.store.retry import batched, retried
 
 STOCKS = "stock"
-RECENT_LISTINGS = 20
+# How far back a stock keeps its own index, and how far a chart goes: about a month and a year.
+TREND_LISTINGS = 20
+CHART_LISTINGS = 250
 
 
 def _extended(recent: list[Decimal], quote: Quote) -> list[Decimal]:
-    return [*recent, four_places(quote.index)][-RECENT_LISTINGS - 1 :] if quote.priced else recent
+    return [*recent, four_places(quote.index)][-TREND_LISTINGS - 1 :] if quote.priced else recent
 
 
 class PapersOnly(Model):
@@ -94,7 +96,7 @@ class Stock(Record):
         self.day, self.open_until = day, None
         self.own_half_life_since = self.own_half_life_since or day
         self.recent = _extended(self.recent, self.quote)
-        if self.papers_only and len(self.recent) <= RECENT_LISTINGS:
+        if self.papers_only and len(self.recent) <= TREND_LISTINGS:
             quote = self.papers_only.quote.settled(papers, total)
             self.papers_only = PapersOnly(quote=quote, recent=_extended(self.papers_only.recent, quote))
         else:

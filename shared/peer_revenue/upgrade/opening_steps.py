@@ -12,7 +12,7 @@ from peer_revenue.features.discovery.new_words import why_added
 from peer_revenue.market.money import four_places
 from peer_revenue.market.quote import HALF_LIFE, Quote
 from peer_revenue.papers.stocks import (
-    RECENT_LISTINGS,
+    TREND_LISTINGS,
     HistoryPoint,
     PapersOnly,
     Stock,
@@ -53,7 +53,7 @@ def _separate(store: Store, stock: Stock, added_on: date) -> None:
     else:
         changed = with_opening(counted[: added + 1], stock.opening)
         stock.recent = _recent(points[added:])
-        if len(stock.recent) <= RECENT_LISTINGS:
+        if len(stock.recent) <= TREND_LISTINGS:
             stock.papers_only = PapersOnly(quote=quotes[-1], recent=_recent(counted))
     write_all(store, (point.put_regardless() for point in changed))
     store.write([stock.put(), new_word.put()])
@@ -68,4 +68,4 @@ def _papers_only(points: list[HistoryPoint]) -> Iterator[Quote]:
 
 
 def _recent(points: list[HistoryPoint]) -> list[Decimal]:
-    return [point.index for point in points if point.index is not None][-RECENT_LISTINGS - 1 :]
+    return [point.index for point in points if point.index is not None][-TREND_LISTINGS - 1 :]

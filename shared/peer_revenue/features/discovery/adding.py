@@ -11,7 +11,7 @@ from peer_revenue.features.discovery.new_words import NEW_WORDS, Cause, NewWord
 from peer_revenue.features.discovery.recent_papers import RecentPapers
 from peer_revenue.features.discovery.rules import opening
 from peer_revenue.features.discovery.rules.evidence import PaperText, one_paper_per_author_group
-from peer_revenue.market.bursts import Share, split
+from peer_revenue.market.bursts import RECENT_LISTINGS, Share, split
 from peer_revenue.market.matcher import Matcher
 from peer_revenue.market.money import four_places
 from peer_revenue.market.quote import Quote
@@ -19,7 +19,7 @@ from peer_revenue.market.word import Word
 from peer_revenue.papers.paper import Paper
 from peer_revenue.papers.publishing import publish_papers
 from peer_revenue.papers.stocks import (
-    RECENT_LISTINGS,
+    TREND_LISTINGS,
     HistoryPoint,
     PapersOnly,
     Stock,
@@ -62,7 +62,7 @@ def add_with_history(
     forecast = opening.for_proposal if proposer else opening.forecast
     expected = None if by_hand else max(opening.LOWEST, forecast(counts, window.totals))
     points, counted = _count_back(window, word.ticker, counts, window.day)
-    indexes = [point.index for point in points if point.index is not None][-RECENT_LISTINGS - 1 :]
+    indexes = [point.index for point in points if point.index is not None][-TREND_LISTINGS - 1 :]
     stock = Stock(word=word, quote=counted, recent=indexes, halted=hidden, hidden=hidden)
     if expected:
         rate = expected if proposer else opening.corrected(expected, _outcomes(window))

@@ -6,10 +6,8 @@ from pydantic import Field
 
 from peer_revenue.features.discovery.proposals import read_waiting
 from peer_revenue.features.discovery.proposing import A_NIGHT, propose
-from peer_revenue.market.word import Word
-from peer_revenue.model import Model
 from peer_revenue.runtime import current
-from peer_revenue.web.api import ANY_ORIGIN, Body, Reply
+from peer_revenue.web.api import ANY_ORIGIN, Body, Reply, View
 from peer_revenue.web.auth import caller
 
 
@@ -17,7 +15,7 @@ class ProposalRequest(Body):
     phrase: Annotated[str, Field(max_length=200)]
 
 
-class ProposalView(Model):
+class ProposalView(View):
     ticker: str = Field(description="It changes only if another word takes it first.")
     name: str
     forms: list[str]
@@ -25,28 +23,22 @@ class ProposalView(Model):
     proposed_by: str | None = Field(description="Null once the account is deleted or suspended.")
 
 
-class ProposalsView(Model):
+class ProposalsView(View):
     proposals: list[ProposalView]
     places_left: int = Field(description="How many more the next settlement can take.")
-
-
-def _view(word: Word, handle: str | None) -> ProposalView:
-    return ProposalView(
-        ticker=word.ticker, name=word.name, forms=list(word.forms), field=word.field, proposed_by=handle
-    )
 
 
 def propose_word(body: ProposalRequest) -> Reply[ProposalView]:
     """Propose a word, to be added at the next settlement."""
     account, runtime = caller().account, current()
     proposal, is_new = propose(runtime.store, runtime.files, account.id, body.phrase, runtime.clock())
-    return Reply(_view(proposal.word, account.handle), 201 if is_new else 200)
+    return Reply(ProposalView.of(proposal.word, proposed_by=account.handle), 201 if is_new else 200)
 
 
 def list_proposals() -> Reply[ProposalsView]:
     """The words that the next settlement will add."""
-    waiting = read_waiting(current().store)
-    views = [_view(word, handle) for word, handle in waiting.announced(current().store)]
-    return Reply(
-        ProposalsView(proposals=views, places_left=A_NIGHT - len(waiting.proposals)), headers=ANY_ORIGIN
-    )
+    store = current().store
+    waiting = read_waiting(store)
+    views = [ProposalView.of(word, proposed_by=handle) for word, handle in waiting.announced(store)]
+    places_left = A_NIGHT - len(waiting.proposals)
+    return Reply(ProposalsView(proposals=views, places_left=places_left), headers=ANY_ORIGIN)

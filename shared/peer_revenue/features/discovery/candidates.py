@@ -18,7 +18,6 @@ from peer_revenue.store.record import Record
 from peer_revenue.text.terms import DEFINES
 
 log = logging.getLogger(__name__)
-LAST_SEARCH = Key("discovery", "last-search")
 # A term is nominated while a paper of the last few listings has put it forward.
 FRESH_LISTINGS = 2
 # With `nomination.MAX_PAPERS`, these bound a night's work.
@@ -30,7 +29,7 @@ WAKING_GROWTH = 1.1
 
 
 class LastSearch(Record):
-    KEY = LAST_SEARCH
+    KEY = Key("discovery", "last-search")
     day: date = date.min
     # The terms that burst in abstracts. They are counted again even if no new paper puts them forward.
     contenders: list[str] = []

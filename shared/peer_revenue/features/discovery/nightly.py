@@ -1,7 +1,7 @@
 """Adds tonight's new words: those that players have proposed, and then those that a search finds."""
 
 from peer_revenue.features.discovery.adding import add_with_history, read_recently_added
-from peer_revenue.features.discovery.candidates import LAST_SEARCH, LastSearch, search
+from peer_revenue.features.discovery.candidates import LastSearch, search
 from peer_revenue.features.discovery.proposals import read_waiting
 from peer_revenue.features.discovery.recent_papers import RecentPapers
 from peer_revenue.features.discovery.rules.naming import ticker_for
@@ -35,7 +35,7 @@ def _add_proposal(window: RecentPapers) -> bool:
 
 
 def _discover_word(window: RecentPapers) -> bool:
-    last = LastSearch.get(window.store, LAST_SEARCH) or LastSearch()
+    last = LastSearch().load(window.store)
     if (
         len(window.totals) < MIN_LISTINGS
         or last.day >= window.day

@@ -10,8 +10,6 @@ from peer_revenue.model import Model
 from peer_revenue.store.base import Key, Store
 from peer_revenue.store.record import Record
 
-WAITING = Key("discovery", "proposals")
-
 
 class Proposal(Model):
     word: Word
@@ -25,7 +23,7 @@ class Proposal(Model):
 
 
 class WaitingProposals(Record):
-    KEY = WAITING
+    KEY = Key("discovery", "proposals")
     # Oldest first.
     proposals: list[Proposal] = []
 
@@ -49,7 +47,7 @@ class OwnProposals(Record):
 
 
 def read_waiting(store: Store) -> WaitingProposals:
-    return WaitingProposals.get(store, WAITING) or WaitingProposals()
+    return WaitingProposals().load(store)
 
 
 def read_own_proposals(store: Store, account_id: str) -> OwnProposals:

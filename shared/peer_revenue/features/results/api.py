@@ -6,14 +6,12 @@ from typing import Annotated
 from pydantic import Field
 
 from peer_revenue.features.results.news import news_since, record_look
-from peer_revenue.features.results.profit import ProfitRow, RowKind, read_profit
+from peer_revenue.features.results.profit import RowKind, read_profit
 from peer_revenue.features.results.wording import Sentence, headline, sentences
 from peer_revenue.market.foresight import RANKED_AFTER
-from peer_revenue.market.money import credits
-from peer_revenue.model import Model
 from peer_revenue.papers.stocks import named_stocks
 from peer_revenue.runtime import current
-from peer_revenue.web.api import Body, Money
+from peer_revenue.web.api import Body, Money, View
 from peer_revenue.web.auth import caller
 
 
@@ -22,13 +20,13 @@ class Look(Body):
     entries: Annotated[int, Field(ge=0)]
 
 
-class WordGainView(Model):
+class WordGainView(View):
     ticker: str
     gain: Money
     papers: int
 
 
-class NewsView(Model):
+class NewsView(View):
     headline: str
     sentences: list[Sentence]
     listings: int
@@ -40,7 +38,7 @@ class NewsView(Model):
     look: Look | None = Field(description="To send to `POST /me/news/looks` once the player has seen this.")
 
 
-class ProfitRowView(Model):
+class ProfitRowView(View):
     ticker: str
     kind: RowKind
     # Negative for a short.
@@ -52,7 +50,7 @@ class ProfitRowView(Model):
     profit: Money
 
 
-class ProfitView(Model):
+class ProfitView(View):
     profit: Money
     rows: list[ProfitRowView]
     earlier: Money = Field(description="What was made before the account's last 2,000 ledger entries.")
@@ -61,14 +59,10 @@ class ProfitView(Model):
 def get_news() -> NewsView:
     """What has happened since you last looked."""
     news = news_since(current().store, caller().account)
-    return NewsView(
+    return NewsView.of(
+        news,
         headline=headline(news),
         sentences=sentences(news),
-        listings=news.listings,
-        gain=credits(news.gain),
-        words=[
-            WordGainView(ticker=one.ticker, gain=credits(one.gain), papers=one.papers) for one in news.words
-        ],
         rank=news.seen.place if news.seen else None,
         rank_before=news.place_before,
         provisional=not news.mark or news.mark.settlements < RANKED_AFTER,
@@ -81,23 +75,10 @@ def post_look(look: Look) -> None:
     record_look(current().store, caller().account.id, look.day, look.entries)
 
 
-def _row(row: ProfitRow) -> ProfitRowView:
-    return ProfitRowView(
-        ticker=row.ticker,
-        kind=row.kind,
-        shares=row.shares,
-        day=row.day,
-        papers=credits(row.papers),
-        hype=credits(row.hype),
-        fees=credits(row.fees),
-        profit=credits(row.gain),
-    )
-
-
 def get_profit() -> ProfitView:
     """Your profit, row by row."""
     store, account = current().store, caller().account
     quotes = {stock.ticker: stock.quote for stock in named_stocks(account.portfolio.positions).read(store)}
     profit = read_profit(store, account, quotes)
-    rows = [_row(row) for row in (*profit.open, *profit.closed)]
-    return ProfitView(profit=credits(profit.total), rows=rows, earlier=credits(profit.earlier))
+    rows = [ProfitRowView.of(row, profit=row.gain) for row in (*profit.open, *profit.closed)]
+    return ProfitView.of(profit, profit=profit.total, rows=rows)

@@ -12,7 +12,7 @@ from peer_revenue.features.results.word_gains import LONGEST_ABSENCE, WordGain, 
 from peer_revenue.features.trading.leaderboard import Leaderboard, read_leaderboard
 from peer_revenue.features.trading.ledger import LedgerEntry
 from peer_revenue.features.trading.marks import Mark, marks_between
-from peer_revenue.features.trading.orders import Order
+from peer_revenue.features.trading.orders import Order, orders_with_ids
 from peer_revenue.market.portfolio import STARTING_CASH
 from peer_revenue.papers.stocks import named_stocks
 from peer_revenue.store.base import Store
@@ -124,10 +124,8 @@ def _add_trading(
     untold = [entry for entry in entries if entry.number > told]
     news.failed = [trade for trade in trades_among(untold) if trade.moved.kind == "forfeit"]
     ended = [one.order_id for one in untold if one.order_id and one.movement.kind == "release"][-ORDERS_TOLD:]
-    orders = Order.get_many(store, [Order.key_of(account.id, one) for one in ended]).values() if ended else ()
-    news.orders = sorted(
-        (order for order in orders if order.status != "cancelled"), key=lambda order: order.id
-    )
+    orders = orders_with_ids(store, account.id, ended) if ended else []
+    news.orders = [order for order in orders if order.status != "cancelled"]
 
 
 @retried

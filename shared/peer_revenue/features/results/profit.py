@@ -1,5 +1,6 @@
 """Where an account's profit came from: a row for each position and each word's closed trades, which add up to it."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
@@ -60,8 +61,8 @@ class _Books:
 
     portfolio: Portfolio = field(default_factory=Portfolio)
     # Of the shares still held: what they were at the index when they were opened, and the fees paid then.
-    opened_at: dict[str, int] = field(default_factory=dict)
-    fees: dict[str, int] = field(default_factory=dict)
+    opened_at: Counter[str] = field(default_factory=Counter)
+    fees: Counter[str] = field(default_factory=Counter)
     closed: dict[tuple[str, RowKind], ProfitRow] = field(default_factory=dict)
 
     def bring_forward(self, ticker: str, position: Position, quote: Quote) -> None:
@@ -71,17 +72,11 @@ class _Books:
 
     def play(self, trade: PastTrade, quote: Quote) -> None:
         ticker, moved = trade.ticker, trade.moved
-        before, opened_at, fees = (
-            self.portfolio.position(ticker),
-            self.opened_at.get(ticker, 0),
-            self.fees.get(ticker, 0),
-        )
+        before, opened_at, fees = self.portfolio.position(ticker), self.opened_at[ticker], self.fees[ticker]
         self.portfolio.apply(moved)
         if moved.kind not in CLOSED_BY:
-            self.opened_at[ticker], self.fees[ticker] = (
-                opened_at + moved_at_index(moved, quote),
-                fees + moved.fee,
-            )
+            self.opened_at[ticker] += moved_at_index(moved, quote)
+            self.fees[ticker] += moved.fee
             return
         left, kind = self.portfolio.position(ticker), CLOSED_BY[moved.kind]
         self.opened_at[ticker] = opened_at * left.shares // before.shares
@@ -103,7 +98,7 @@ class _Books:
             position.shares,
             gain=position.liquidation_value(quote) - position.cost,
             papers=at_index(position, quote) - self.opened_at[ticker],
-            fees=-self.fees.get(ticker, 0) - closing_fee,
+            fees=-self.fees[ticker] - closing_fee,
         )
 
 

@@ -9,13 +9,11 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from peer_revenue.features.trading.orders import ORDER_ID, Order, OrderStatus, find_order, read_orders
 from peer_revenue.features.trading.trading import Broker
-from peer_revenue.market.money import credits
 from peer_revenue.market.portfolio import Side
-from peer_revenue.market.trade import MAX_SHARES, Terms, average_price
-from peer_revenue.model import Model
+from peer_revenue.market.trade import MAX_SHARES, Terms
 from peer_revenue.papers.stocks import parse_ticker
 from peer_revenue.runtime import current
-from peer_revenue.web.api import Body, Limit, Money, Price, price_text
+from peer_revenue.web.api import Body, Limit, Money, Price, View
 from peer_revenue.web.auth import caller
 
 IdempotencyKey = Annotated[str, Header(alias="Idempotency-Key", min_length=1, max_length=255)]
@@ -51,7 +49,7 @@ class OrderRequest(Body):
         )
 
 
-class OrderView(Model):
+class OrderView(View):
     id: str
     status: OrderStatus
     ticker: str
@@ -70,39 +68,18 @@ class OrderView(Model):
     detail: str | None
 
 
-class Orders(Model):
+class Orders(View):
     orders: list[OrderView]
     next: str | None
 
 
-class OrderCheck(Model):
+class OrderCheck(View):
     # Null if the key placed no order. It now never will.
     order: OrderView | None
 
 
-def _money(cents: int | None) -> str | None:
-    return None if cents is None else credits(cents)
-
-
 def order_view(order: Order) -> OrderView:
-    return OrderView(
-        id=order.id,
-        status=order.status,
-        shares=order.shares,
-        placed=order.placed,
-        ended=order.ended,
-        reason=order.reason,
-        detail=order.detail,
-        ticker=order.terms.ticker,
-        side=order.terms.side,
-        amount=_money(order.terms.amount),
-        limit_price=price_text(order.terms.limit_price),
-        value=_money(order.value),
-        fee=_money(order.fee),
-        average_price=None
-        if order.value is None
-        else price_text(average_price(order.terms.side, order.value, order.shares)),
-    )
+    return OrderView.of(order, order.terms)
 
 
 def place_order(body: OrderRequest, key: IdempotencyKey) -> OrderView:

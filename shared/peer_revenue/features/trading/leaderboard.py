@@ -14,7 +14,6 @@ Ranking = Literal["foresight", "worth"]
 Table = Ranking | Literal["provisional"]
 Period = Literal["all", "month"]
 PLACES = 100
-LEADERBOARD = Key("meta", "leaderboard")
 
 
 class Standing(Model):
@@ -63,13 +62,13 @@ class Tables(Model):
 
 
 class Leaderboard(Record):
-    KEY = LEADERBOARD
+    KEY = Key("meta", "leaderboard")
     day: date | None = None
     tables: Tables
 
 
 def read_leaderboard(store: Store) -> Leaderboard:
-    return Leaderboard.get(store, LEADERBOARD) or Leaderboard(tables=Tables())
+    return Leaderboard(tables=Tables()).load(store)
 
 
 def remove_from_rankings(store: Store, account_id: str) -> Put:

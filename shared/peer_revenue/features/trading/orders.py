@@ -1,13 +1,15 @@
 """Stored orders, the keys that make placing one safe to repeat, and each word's queue."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
+from decimal import Decimal
 from hashlib import sha256
 from typing import Literal
 
 from peer_revenue.accounts.account import personal_key
 from peer_revenue.errors import NotFound
-from peer_revenue.market.trade import Terms
+from peer_revenue.market.trade import Terms, average_price
 from peer_revenue.store.base import Key, Store
 from peer_revenue.store.record import Record
 
@@ -32,6 +34,10 @@ class Order(Record):
     arrival: int | None = None
     reason: str | None = None
     detail: str | None = None
+
+    @property
+    def average_price(self) -> Decimal | None:
+        return None if self.value is None else average_price(self.terms.side, self.value, self.shares)
 
 
 class IdempotencyRecord(Record):
@@ -67,6 +73,12 @@ def find_order(store: Store, account_id: str, order_id: str) -> Order:
     if re.fullmatch(ORDER_ID, order_id) and (order := Order.find(store, account_id, order_id)):
         return order
     raise NotFound("unknown_order", "You have no order with that id.")
+
+
+def orders_with_ids(store: Store, account_id: str, ids: Iterable[str]) -> list[Order]:
+    """Oldest first."""
+    orders = Order.get_many(store, [Order.key_of(account_id, order_id) for order_id in ids])
+    return sorted(orders.values(), key=lambda order: order.id)
 
 
 def read_orders(store: Store, account_id: str, limit: int, start: str | None = None) -> list[Order]:

@@ -10,12 +10,11 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 
 from peer_revenue.features.trading.ledger import read_entries
 from peer_revenue.features.trading.marks import recent_marks
-from peer_revenue.market.money import credits, four_places
+from peer_revenue.market.money import credits
 from peer_revenue.market.portfolio import Portfolio
-from peer_revenue.model import Model
 from peer_revenue.papers.stocks import Stock, named_stocks
 from peer_revenue.runtime import current
-from peer_revenue.web.api import Money, Price, price_text
+from peer_revenue.web.api import Money, Price, View
 from peer_revenue.web.auth import caller
 from peer_revenue.web.declaration import API
 
@@ -23,7 +22,7 @@ MARKS_SHOWN = 260
 ENTRIES_A_FILE = 20_000
 
 
-class PositionView(Model):
+class PositionView(View):
     ticker: str
     name: str
     # Negative for a short.
@@ -41,7 +40,7 @@ class PositionView(Model):
     profit: Money
 
 
-class Me(Model):
+class Me(View):
     handle: str
     suspended: bool
     cash: Money
@@ -50,32 +49,27 @@ class Me(Model):
     positions: list[PositionView]
 
 
-class MarkView(Model):
+class MarkView(View):
     day: date
     worth: Money
     foresight: Price
 
 
-class WorthHistory(Model):
+class WorthHistory(View):
     history: list[MarkView]
 
 
 def _position(portfolio: Portfolio, stock: Stock) -> PositionView:
     position = portfolio.positions[stock.ticker]
     value = position.liquidation_value(stock.quote)
-    return PositionView(
-        ticker=stock.ticker,
-        name=stock.word.name,
-        shares=position.shares,
+    return PositionView.of(
+        position,
+        stock.word,
+        stock.quote,
         reserved_shares=portfolio.reserved_shares(stock.ticker),
-        price=price_text(stock.quote.price),
-        index=price_text(stock.quote.index),
-        collateral=credits(position.collateral),
-        ends_at=price_text(position.ends_at),
         near_end=position.nears_its_end(stock.quote),
-        cost=credits(position.cost),
-        value=credits(value),
-        profit=credits(value - position.cost),
+        value=value,
+        profit=value - position.cost,
     )
 
 
@@ -84,12 +78,11 @@ def me() -> Me:
     account = caller().account
     portfolio = account.portfolio
     stocks = named_stocks(sorted(portfolio.positions)).read(current().store)
-    return Me(
+    return Me.of(
+        portfolio,
         handle=account.handle,
         suspended=account.state == "suspended",
-        cash=credits(portfolio.cash),
-        reserved=credits(portfolio.reserved),
-        worth=credits(portfolio.worth({stock.ticker: stock.quote for stock in stocks})),
+        worth=portfolio.worth({stock.ticker: stock.quote for stock in stocks}),
         positions=[_position(portfolio, stock) for stock in stocks],
     )
 
@@ -97,11 +90,7 @@ def me() -> Me:
 def worth_history() -> WorthHistory:
     """Your last 260 settlements, oldest first."""
     marks = recent_marks(current().store, caller().account.id, MARKS_SHOWN)
-    views = [
-        MarkView(day=mark.day, worth=credits(mark.worth), foresight=f"{four_places(mark.growth - 1):f}")
-        for mark in marks
-    ]
-    return WorthHistory(history=views)
+    return WorthHistory(history=[MarkView.of(mark, foresight=mark.growth - 1) for mark in marks])
 
 
 def trades_csv(cursor: Annotated[int, Query(ge=1, le=10**9)] = 1) -> Response[str]:

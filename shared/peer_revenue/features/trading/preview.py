@@ -5,12 +5,10 @@ from typing import get_args
 
 from peer_revenue.accounts.account import Account
 from peer_revenue.errors import Refusal, Rejected
-from peer_revenue.features.trading.orders import Order
 from peer_revenue.features.trading.trading import check_active, check_queue_room
 from peer_revenue.market.portfolio import STARTING_CASH, Portfolio, Side
 from peer_revenue.market.trade import OPENING_SIDES, Terms, Trade, check_priced, check_word, movement, price
 from peer_revenue.papers.stocks import Stock
-from peer_revenue.store.base import Store
 
 
 def newcomer() -> Account:
@@ -38,13 +36,6 @@ def allowed_sides(stock: Stock, portfolio: Portfolio) -> list[Side]:
         "cover": held < 0,
     }
     return [side for side in get_args(Side) if allowed[side]]
-
-
-def queued_orders(store: Store, account: Account, ticker: str) -> list[Order]:
-    """Oldest first."""
-    ids = [order_id for order_id, hold in account.portfolio.holds.items() if hold.ticker == ticker]
-    orders = Order.get_many(store, [Order.key_of(account.id, order_id) for order_id in ids])
-    return sorted(orders.values(), key=lambda order: order.id)
 
 
 def obstacle(trade: Trade, stock: Stock, account: Account, *, is_open: bool) -> Refusal | None:

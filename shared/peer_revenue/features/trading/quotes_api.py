@@ -5,21 +5,19 @@ from typing import Literal
 from peer_revenue.accounts.account import Account
 from peer_revenue.accounts.preferences import Objection
 from peer_revenue.features.trading.api import OrderRequest, OrderView, order_view
+from peer_revenue.features.trading.orders import orders_with_ids
 from peer_revenue.features.trading.preview import (
     allowed_sides,
     newcomer,
     obstacle,
-    queued_orders,
     why_not_open,
 )
 from peer_revenue.features.trading.trading import Broker
-from peer_revenue.market.money import credits, four_places
 from peer_revenue.market.portfolio import Side
 from peer_revenue.market.trade import check_limit, check_word, effect, guarded_price, price
-from peer_revenue.model import Model
 from peer_revenue.papers.stocks import Stock, find_stock
 from peer_revenue.runtime import current
-from peer_revenue.web.api import Money, Price
+from peer_revenue.web.api import Money, Price, View
 from peer_revenue.web.auth import caller
 
 GUARD_PERCENTS = (0, 1, 5)
@@ -32,7 +30,7 @@ class PreviewRequest(OrderRequest):
     mine: bool = False
 
 
-class Preview(Model):
+class Preview(View):
     ticker: str
     side: Side
     shares: int
@@ -53,7 +51,7 @@ class Preview(Model):
     market: Market
 
 
-class TradingOptions(Model):
+class TradingOptions(View):
     ticker: str
     market: Market
     sides: list[Side]
@@ -83,20 +81,17 @@ def preview_order(body: PreviewRequest) -> Preview:
     check_limit(trade)
     moved = effect(trade, account.portfolio)
     refusal = obstacle(trade, stock, account, is_open=market == "open")
-    return Preview(
+    return Preview.of(
+        trade,
         ticker=stock.ticker,
         side=body.side,
-        shares=trade.shares,
-        value=credits(trade.value),
-        fee=credits(trade.fee),
-        average_price=f"{trade.average_price:f}",
-        margin=credits(trade.at_index if body.side == "short" else 0),
-        collateral=credits(moved.collateral),
-        cash_change=credits(moved.cash),
-        limit_prices={str(percent): f"{guarded_price(trade, percent):f}" for percent in GUARD_PERCENTS},
+        margin=trade.at_index if body.side == "short" else 0,
+        collateral=moved.collateral,
+        cash_change=moved.cash,
+        limit_prices={str(percent): guarded_price(trade, percent) for percent in GUARD_PERCENTS},
         obstacle=Objection.of(refusal) if refusal else None,
-        price=f"{four_places(stock.quote.price):f}",
-        price_after=f"{four_places(stock.quote.with_hype(trade.hype).price):f}",
+        price=stock.quote.price,
+        price_after=stock.quote.with_hype(trade.hype).price,
         market=market,
     )
 
@@ -106,13 +101,14 @@ def trading_options(ticker: str, mine: bool = False) -> TradingOptions:
     account, stock = _account(mine=mine), find_stock(current().store, ticker)
     portfolio, refusal = account.portfolio, why_not_open(stock)
     shares = portfolio.position(stock.ticker).shares
-    return TradingOptions(
+    queued = [order_id for order_id, hold in portfolio.holds.items() if hold.ticker == stock.ticker]
+    return TradingOptions.of(
         ticker=stock.ticker,
         market=_market(stock),
         sides=allowed_sides(stock, portfolio),
         obstacle=Objection.of(refusal) if refusal else None,
-        cash=credits(portfolio.cash),
+        cash=portfolio.cash,
         shares=shares,
         free_shares=abs(shares) - portfolio.reserved_shares(stock.ticker),
-        queued=[order_view(order) for order in queued_orders(current().store, account, stock.ticker)],
+        queued=[order_view(order) for order in orders_with_ids(current().store, account.id, queued)],
     )

@@ -2,41 +2,38 @@
 
 from datetime import date
 from decimal import Decimal
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from peer_revenue.features.trends.phrase_records import (
     MovingPhrase,
-    PhraseTrends,
     WeeklyCount,
     read_phrase_trends,
 )
-from peer_revenue.features.trends.records import Mover, read_fields, read_trends
-from peer_revenue.market.bursts import Share
-from peer_revenue.market.money import four_places
-from peer_revenue.model import Model
+from peer_revenue.features.trends.records import read_fields, trends_in
 from peer_revenue.papers.feed import find_category
 from peer_revenue.papers.lists import EVERYTHING
-from peer_revenue.papers.paper import Paper, read_papers
+from peer_revenue.papers.paper import read_papers
 from peer_revenue.papers.stocks import find_stock
 from peer_revenue.runtime import current
-from peer_revenue.web.api import Filter, Price
+from peer_revenue.web.api import Filter, Price, View
 
 
-class ShareView(Model):
+class ShareView(View):
     papers: int
     total: int
-    per_thousand: Price
+    per_thousand: Annotated[Price, BeforeValidator(Decimal)]
 
 
-class MoverView(Model):
+class MoverView(View):
     ticker: str
     name: str
     recent: ShareView
     before: ShareView
 
 
-class TrendsView(Model):
+class TrendsView(View):
     category: str
     day: date | None
     recent_listings: int
@@ -49,7 +46,7 @@ class FieldView(ShareView):
     category: str
 
 
-class FieldsView(Model):
+class FieldsView(View):
     ticker: str
     day: date | None
     listings: int
@@ -57,59 +54,29 @@ class FieldsView(Model):
     fields: list[FieldView]
 
 
-def share_view(share: Share) -> ShareView:
-    return ShareView(papers=share.papers, total=share.total, per_thousand=_rate(share))
-
-
-def _rate(share: Share) -> str:
-    return f"{four_places(Decimal(share.per_thousand)):f}"
-
-
-def _mover(mover: Mover) -> MoverView:
-    return MoverView(
-        ticker=mover.ticker, name=mover.name, recent=share_view(mover.recent), before=share_view(mover.before)
-    )
+def _category(name: str | None) -> str:
+    return find_category(current().store, name) if name else EVERYTHING
 
 
 def get_trends(category: Filter = None) -> TrendsView:
     """Words rising and falling, in a category or in all."""
-    store = current().store
-    trends = read_trends(store, find_category(store, category) if category else EVERYTHING)
-    return TrendsView(
-        category=trends.category,
-        day=trends.day,
-        recent_listings=trends.recent_listings,
-        earlier_listings=trends.earlier_listings,
-        rising=[_mover(mover) for mover in trends.rising],
-        falling=[_mover(mover) for mover in trends.falling],
-    )
+    return TrendsView.of(trends_in(_category(category)).read(current().store))
 
 
 def get_fields(ticker: str) -> FieldsView:
     """The categories that use a word."""
     store = current().store
     found = read_fields(store, find_stock(store, ticker).ticker)
-    fields = [
-        FieldView(
-            category=use.category,
-            papers=use.share.papers,
-            total=use.share.total,
-            per_thousand=_rate(use.share),
-        )
-        for use in found.fields
-    ]
-    return FieldsView(
-        ticker=found.ticker, day=found.day, listings=found.listings, papers=found.papers, fields=fields
-    )
+    return FieldsView.of(found, fields=[FieldView.of(use, use.share) for use in found.fields])
 
 
-class ExamplePaper(Model):
+class ExamplePaper(View):
     id: str
     title: str
     announced: date
 
 
-class MovingPhraseView(Model):
+class MovingPhraseView(View):
     phrase: str
     query: str = Field(description="The `q` for `/search` and `/curve` that finds its papers.")
     ticker: str | None = Field(description="The word that has the phrase as a form.")
@@ -122,7 +89,7 @@ class MovingPhraseView(Model):
     papers: list[ExamplePaper]
 
 
-class MovingPhrases(Model):
+class MovingPhrases(View):
     category: str
     day: date | None
     listings: int = Field(description="How many listings were compared. 0 while there are too few.")
@@ -133,30 +100,19 @@ class MovingPhrases(Model):
 def get_rising(category: Filter = None) -> MovingPhrases:
     """Phrases rising and falling, in a category or in all."""
     store = current().store
-    trends = read_phrase_trends(store, find_category(store, category) if category else EVERYTHING)
+    trends = read_phrase_trends(store, _category(category))
     papers = read_papers(store, trends.paper_ids)
-    return MovingPhrases(
-        category=trends.category,
-        day=trends.day,
-        listings=trends.listings,
-        rising=[_view(trends, phrase, papers) for phrase in trends.rising],
-        falling=[_view(trends, phrase, papers) for phrase in trends.falling],
-    )
 
+    def view(phrase: MovingPhrase) -> MovingPhraseView:
+        examples = [papers[paper_id] for paper_id in phrase.papers]
+        return MovingPhraseView.of(
+            phrase,
+            recent_listings=phrase.listings,
+            earlier_listings=trends.listings - phrase.listings,
+            points=trends.points(phrase),
+            papers=[
+                ExamplePaper(id=one.id, title=one.title_plain, announced=one.appeared.day) for one in examples
+            ],
+        )
 
-def _view(trends: PhraseTrends, phrase: MovingPhrase, papers: dict[str, Paper]) -> MovingPhraseView:
-    examples = [papers[paper_id] for paper_id in phrase.papers]
-    return MovingPhraseView(
-        phrase=phrase.phrase,
-        query=phrase.query,
-        ticker=phrase.ticker,
-        recent_listings=phrase.listings,
-        earlier_listings=trends.listings - phrase.listings,
-        recent=share_view(phrase.recent),
-        before=share_view(phrase.before),
-        wider=phrase.wider,
-        points=trends.points(phrase),
-        papers=[
-            ExamplePaper(id=one.id, title=one.title_plain, announced=one.appeared.day) for one in examples
-        ],
-    )
+    return MovingPhrases.of(trends, rising=map(view, trends.rising), falling=map(view, trends.falling))

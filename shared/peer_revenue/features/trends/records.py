@@ -74,12 +74,8 @@ def trends_in(category: str) -> Lookup[Trends]:
     return Lookup([key], lambda items: Trends.of(items[key]) if key in items else Trends(category=category))
 
 
-def read_trends(store: Store, category: str) -> Trends:
-    return trends_in(category).read(store)
-
-
 def read_fields(store: Store, ticker: str) -> WordFields:
-    return WordFields.find(store, ticker) or WordFields(ticker=ticker)
+    return WordFields(ticker=ticker).load(store)
 
 
 def replace_all(store: Store, calendar: Calendar, partition: str, records: Sequence[Record]) -> None:

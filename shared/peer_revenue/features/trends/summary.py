@@ -17,7 +17,7 @@ from peer_revenue.features.trends.records import (
     WordFields,
     replace_all,
 )
-from peer_revenue.market.bursts import RECENT_LISTINGS, Share
+from peer_revenue.market.bursts import RECENT_LISTINGS, latest
 from peer_revenue.papers.lists import EVERYTHING, read_day_lists, word_list
 from peer_revenue.papers.stocks import Stock
 
@@ -85,7 +85,7 @@ def _papers_of(window: RecentPapers, stock: Stock) -> list[str]:
 
 def _fields(window: RecentPapers, stock: Stock, counts: dict[str, list[int]], census: Census) -> WordFields:
     shares = {
-        category: Share(sum(papers[:RECENT_LISTINGS]), sum(census.totals[category][:RECENT_LISTINGS]))
+        category: latest(papers, census.totals[category], RECENT_LISTINGS)
         for category, papers in counts.items()
     }
     uses = [

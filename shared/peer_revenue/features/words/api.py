@@ -3,27 +3,36 @@
 import csv
 import io
 from datetime import date
+from itertools import chain
+from operator import attrgetter
 from typing import Annotated
 
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.openapi.params import Query
 from pydantic import Field
 
-from peer_revenue.features.discovery.new_words import Cause, NewWord, read_new_words
-from peer_revenue.features.trends.api import ShareView, share_view
-from peer_revenue.features.words.comparison import DEFAULT_LISTINGS, WordHistory, compare
-from peer_revenue.market.money import four_places
-from peer_revenue.model import Model
-from peer_revenue.papers.stocks import HistoryPoint, Stock, find_stock, read_history, read_stocks
+from peer_revenue.features.discovery.new_words import Cause, read_new_words
+from peer_revenue.features.trends.api import ShareView
+from peer_revenue.market.typed import compared_tickers
+from peer_revenue.market.word import Word
+from peer_revenue.papers.stocks import (
+    CHART_LISTINGS,
+    HistoryPoint,
+    Stock,
+    find_stock,
+    read_history,
+    read_stocks,
+    recent_history,
+)
 from peer_revenue.runtime import current
-from peer_revenue.web.api import ANY_ORIGIN, Limit, Price, price_text
+from peer_revenue.web.api import ANY_ORIGIN, Limit, Price, View
 from peer_revenue.web.delivery import CACHE_BRIEFLY
 
 # Eight years. Without a `limit`, a history comes whole up to here.
 LONGEST_HISTORY = 2000
 
 
-class WordView(Model):
+class WordView(View):
     ticker: str
     name: str
     forms: list[str]
@@ -40,12 +49,12 @@ class WordView(Model):
     previous_index: Price | None
 
 
-class Words(Model):
+class Words(View):
     words: list[WordView]
     next: str | None
 
 
-class PointView(Model):
+class PointView(View):
     day: date
     papers: int
     total: int
@@ -55,38 +64,22 @@ class PointView(Model):
     # Only on the day that a word opened at a forecast: the index that its papers gave.
     stepped_from: Price | None = Field(default=None, exclude_if=lambda index: index is None)
 
-    @classmethod
-    def of(cls, point: HistoryPoint) -> "PointView":
-        index, price = price_text(point.index), price_text(point.price)
-        return cls(
-            day=point.day,
-            papers=point.papers,
-            total=point.total,
-            index=index,
-            price=price,
-            stepped_from=price_text(point.stepped_from),
-        )
 
-
-class History(Model):
+class History(View):
     history: list[PointView]
     next: str | None
 
 
 def _view(stock: Stock) -> WordView:
     quote = stock.quote
-    return WordView(
-        ticker=stock.ticker,
-        name=stock.word.name,
-        forms=list(stock.word.forms),
-        field=stock.word.field,
-        index=price_text(quote.index) if quote.priced else None,
-        price=price_text(quote.price) if quote.priced else None,
-        listed=stock.listed,
+    return WordView.of(
+        stock,
+        stock.word,
+        index=quote.index if quote.priced else None,
+        price=quote.price if quote.priced else None,
         dormant=quote.priced and quote.dormant,
-        halted=stock.halted,
-        recent=[f"{index:f}" for index in stock.trend],
-        previous_index=price_text(stock.last_move[0]) if len(stock.last_move) > 1 else None,
+        recent=stock.trend,
+        previous_index=stock.last_move[0] if len(stock.last_move) > 1 else None,
     )
 
 
@@ -113,52 +106,50 @@ def get_history(
     store, most = current().store, limit or LONGEST_HISTORY
     points = read_history(store, find_stock(store, ticker).ticker, cursor, most + 1)
     following = str(points[most].day) if len(points) > most else None
-    return History(history=[PointView.of(point) for point in points[:most]], next=following)
+    return History.of(history=points[:most], next=following)
 
 
 Tickers = Annotated[str, Query(max_length=100, description="Up to five tickers, such as `RSNG,MEM`.")]
 Listings = Annotated[int, Query(ge=1, le=LONGEST_HISTORY, description="How many of the latest listings.")]
 
 
-class SeriesView(Model):
+class SeriesView(View):
     ticker: str
     name: str
     history: list[PointView]
 
 
-class ComparisonView(Model):
+class ComparisonView(View):
     words: list[SeriesView]
 
 
-def get_comparison(words: Tickers, listings: Listings = DEFAULT_LISTINGS) -> ComparisonView:
+def _histories(words: str, listings: int) -> dict[Word, list[HistoryPoint]]:
+    """Oldest first. A word listed later may start later than the others."""
+    store = current().store
+    stocks = [find_stock(store, ticker) for ticker in compared_tickers(words)]
+    return {stock.word: recent_history(store, stock.ticker, listings) for stock in stocks}
+
+
+def get_comparison(words: Tickers, listings: Listings = CHART_LISTINGS) -> ComparisonView:
     """The histories of up to five words."""
-    views = [
-        SeriesView(
-            ticker=stock.ticker, name=stock.word.name, history=[PointView.of(point) for point in points]
-        )
-        for stock, points in compare(current().store, words, listings)
-    ]
-    return ComparisonView(words=views)
+    histories = _histories(words, listings)
+    return ComparisonView(words=[SeriesView.of(word, history=points) for word, points in histories.items()])
 
 
-def get_comparison_csv(words: Tickers, listings: Listings = DEFAULT_LISTINGS) -> Response[str]:
+def get_comparison_csv(words: Tickers, listings: Listings = CHART_LISTINGS) -> Response[str]:
     """The same as CSV."""
-    comparison = compare(current().store, words, listings)
-    name = "-".join(series.stock.ticker for series in comparison)
-    headers = ANY_ORIGIN | {"Content-Disposition": f'attachment; filename="{name}.csv"'}
-    return Response(200, "text/csv; charset=utf-8", _as_csv(comparison), CACHE_BRIEFLY | headers)
-
-
-def _as_csv(comparison: list[WordHistory]) -> str:
-    """A row for each day and word. No cell is anyone's free text, so a spreadsheet can run none as a formula."""
-    points = sorted((point for series in comparison for point in series.points), key=lambda point: point.day)
+    histories = _histories(words, listings)
+    points = sorted(chain(*histories.values()), key=lambda point: point.day)
+    # No cell is anyone's free text, so a spreadsheet can run none as a formula.
     columns = ["day", "ticker", "papers", "total", "index", "price", "stepped_from"]
     text = io.StringIO()
-    csv.writer(text).writerows([columns, *([getattr(point, name) for name in columns] for point in points)])
-    return text.getvalue()
+    csv.writer(text).writerows([columns, *map(attrgetter(*columns), points)])
+    name = "-".join(word.ticker for word in histories)
+    headers = ANY_ORIGIN | {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+    return Response(200, "text/csv; charset=utf-8", text.getvalue(), CACHE_BRIEFLY | headers)
 
 
-class NewWordView(Model):
+class NewWordView(View):
     day: date
     ticker: str
     name: str
@@ -174,25 +165,9 @@ class NewWordView(Model):
     papers: list[Cause]
 
 
-class NewWords(Model):
+class NewWords(View):
     listings: list[NewWordView]
     next: str | None
-
-
-def _new_word(word: NewWord) -> NewWordView:
-    return NewWordView(
-        day=word.day,
-        ticker=word.ticker,
-        name=word.name,
-        by_hand=word.by_hand,
-        proposed=bool(word.proposer),
-        proposed_by=word.proposed_by,
-        opening_index=f"{four_places(word.opening_index):f}",
-        recent=share_view(word.recent),
-        before=share_view(word.before),
-        groups=word.groups,
-        papers=word.causes,
-    )
 
 
 def list_new_words(
@@ -201,4 +176,5 @@ def list_new_words(
 ) -> NewWords:
     """Words added since launch, newest first."""
     words, following = read_new_words(current().store, limit, cursor)
-    return NewWords(listings=[_new_word(word) for word in words], next=following)
+    views = [NewWordView.of(word, proposed=bool(word.proposer), papers=word.causes) for word in words]
+    return NewWords(listings=views, next=following)

@@ -8,11 +8,19 @@ from peer_revenue.features.discovery.new_words import read_new_words, why_added
 from peer_revenue.features.discovery.proposals import read_waiting
 from peer_revenue.features.trends.records import read_fields
 from peer_revenue.features.words.charts import index_line, price_line
-from peer_revenue.features.words.comparison import DEFAULT_LISTINGS, MAX_COMPARED, named_tickers
 from peer_revenue.market.quote import DORMANT_BELOW
+from peer_revenue.market.typed import MAX_COMPARED, compared_tickers
 from peer_revenue.market.word import FIELDS
-from peer_revenue.papers.stocks import RECENT_LISTINGS, Stock, find_stock, read_stocks, recent_history
+from peer_revenue.papers.stocks import (
+    CHART_LISTINGS,
+    TREND_LISTINGS,
+    Stock,
+    find_stock,
+    read_stocks,
+    recent_history,
+)
 from peer_revenue.runtime import current
+from peer_revenue.text.folding import fold
 from peer_revenue.web.paper_list import read_paper_list
 from peer_revenue.web.quotes import QuoteRow, change
 from peer_revenue.web.rendering import Page, page, redirect
@@ -23,6 +31,8 @@ SORTS = ("name", "price", "index", "hype", "day", "month")
 MOVERS = 5
 # Under this index, a handful of papers makes a large move.
 SMALLEST_MOVER = 3
+# Once one word is this many times another, a linear scale flattens the smaller.
+LOG_SCALE_FROM = 5
 
 
 def board() -> Page:
@@ -57,7 +67,7 @@ def all_words() -> Page:
 
 def on_board(stock: Stock) -> bool:
     """False for a hidden word, and for one that has been dormant for 20 listings and is neither held nor ordered."""
-    long_dormant = len(stock.trend) > RECENT_LISTINGS and max(stock.trend) < DORMANT_BELOW
+    long_dormant = len(stock.trend) > TREND_LISTINGS and max(stock.trend) < DORMANT_BELOW
     return not stock.hidden and (bool(stock.held or stock.queued) or not long_dormant)
 
 
@@ -65,7 +75,7 @@ def _sorted(rows: list[QuoteRow], order: str) -> list[QuoteRow]:
     """Rows without the figure come last, whichever way it runs. The index breaks a tie."""
     column, descending = order.removeprefix("-"), order.startswith("-")
     if column == "name":
-        return sorted(rows, key=lambda row: row.name.casefold(), reverse=descending)
+        return sorted(rows, key=lambda row: fold(row.name), reverse=descending)
     known = [row for row in rows if getattr(row, column) is not None]
     unknown = [row for row in rows if getattr(row, column) is None]
     return sorted(known, key=lambda row: (getattr(row, column), row.index), reverse=descending) + unknown
@@ -82,14 +92,10 @@ def about() -> Page:
     return page("about.html")
 
 
-# Once one word is this many times another, a linear scale flattens the smaller.
-LOG_SCALE_FROM = 5
-
-
 def word_page(ticker: str) -> Page:
     store = current().store
     stock = find_stock(store, ticker)
-    points = recent_history(store, stock.ticker, DEFAULT_LISTINGS)
+    points = recent_history(store, stock.ticker, CHART_LISTINGS)
     return page(
         "word.html",
         row=QuoteRow.of(stock),
@@ -104,18 +110,16 @@ def word_page(ticker: str) -> Page:
 
 def comparison_page() -> Page:
     store = current().store
-    names = named_tickers(f"{parameter('words')} {parameter('add')}")
-    if len(names) > MAX_COMPARED:
-        raise Invalid("invalid_words", f"A chart compares 1 to {MAX_COMPARED} words, not {len(names)}.")
+    names = compared_tickers(f"{parameter('words')} {parameter('add')}", may_be_none=True)
     choices = {stock.ticker: stock for stock in read_stocks(store) if not stock.hidden}
     stocks = [choices[name] for name in names if name in choices]
-    histories = [(stock, recent_history(store, stock.ticker, DEFAULT_LISTINGS)) for stock in stocks]
+    histories = [(stock, recent_history(store, stock.ticker, CHART_LISTINGS)) for stock in stocks]
     return page(
         "compare.html",
         rows=[QuoteRow.of(stock) for stock in stocks],
         lines=[index_line(stock.word.name, points) for stock, points in histories if points],
         scale=_scale(stocks),
-        choices=sorted(choices.values(), key=lambda stock: stock.word.name.casefold()),
+        choices=sorted(choices.values(), key=lambda stock: fold(stock.word.name)),
         most=MAX_COMPARED,
         unknown=[name[:40] for name in names if name not in choices],
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from peer_revenue.features.discovery.rules.evidence import Declined
 from peer_revenue.features.discovery.rules.subject import MIN_PAPERS, SPANS
-from peer_revenue.market.bursts import RECENT_LISTINGS, Share, burst, split
+from peer_revenue.market.bursts import RECENT_LISTINGS, Share, burst, latest, split
 
 MIN_NOMINATIONS = 4
 NOMINATING_BURST = 7
@@ -46,10 +46,7 @@ def nominate(
 def screen(nominations: int, counts: Sequence[int], totals: Sequence[int]) -> float:
     """A term's burst by how many abstracts of each listing may use it, before any is read. Raises `Declined`."""
     recent, before = split(counts, totals)
-    strength = max(
-        burst(Share(sum(counts[:span]), sum(totals[:span])), before, growth=SCREENING_GROWTH)
-        for span in SPANS
-    )
+    strength = max(burst(latest(counts, totals, span), before, growth=SCREENING_GROWTH) for span in SPANS)
     if recent.papers < MIN_PAPERS or strength < SCREENING_BURST:
         raise Declined("no burst in abstracts")
     if nominations < MIN_TITLED * recent.papers:

@@ -7,7 +7,7 @@ has flattered it, so its latest rate is too high. Counts and totals are by listi
 from collections.abc import Sequence
 
 from peer_revenue.features.discovery.rules.subject import SPANS
-from peer_revenue.market.bursts import RECENT_LISTINGS, Share, split, surprise
+from peer_revenue.market.bursts import RECENT_LISTINGS, Share, latest, split, surprise
 
 HALF_LIFE = 7
 # A burst this surprising is taken at its face value, and a weaker one in proportion.
@@ -33,7 +33,7 @@ def _weighted(values: Sequence[int]) -> float:
 def forecast(counts: Sequence[int], totals: Sequence[int]) -> float:
     """Of a word that was chosen for its burst."""
     _, before = split(counts, totals)
-    shares = [Share(sum(counts[:span]), sum(totals[:span])) for span in SPANS]
+    shares = [latest(counts, totals, span) for span in SPANS]
     surest = max(shares, key=lambda share: surprise(share, before))
     lasting = min(1, surprise(surest, before) / CONVINCING)
     # A word that is caught early was all but absent from its first recent listings.
@@ -46,11 +46,11 @@ def for_proposal(counts: Sequence[int], totals: Sequence[int]) -> float:
 
     It is the rate over all the listings, moved towards the latest by as much as the difference is beyond chance.
     """
-    usual, latest = Share(sum(counts), sum(totals)).per_thousand, latest_rate(counts, totals)
+    usual, lately = Share(sum(counts), sum(totals)).per_thousand, latest_rate(counts, totals)
     if not usual:
         return 0
-    chi_squared = (latest - usual) ** 2 / usual * _weighted(totals) / 1000
-    return usual + (latest - usual) * chi_squared / (chi_squared + HALF_CONVINCING)
+    chi_squared = (lately - usual) ** 2 / usual * _weighted(totals) / 1000
+    return usual + (lately - usual) * chi_squared / (chi_squared + HALF_CONVINCING)
 
 
 def corrected(rate: float, outcomes: Sequence[tuple[float, int]]) -> float:

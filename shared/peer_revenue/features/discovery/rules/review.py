@@ -10,7 +10,7 @@ from peer_revenue.features.discovery.rules.style import check_style
 from peer_revenue.features.discovery.rules.subject import SPANS, Subject, find_subject
 from peer_revenue.features.discovery.rules.variants import Family
 from peer_revenue.features.discovery.rules.versions import version_of
-from peer_revenue.market.bursts import RECENT_LISTINGS, Share, burst
+from peer_revenue.market.bursts import RECENT_LISTINGS, Share, burst, latest
 from peer_revenue.market.word import Word
 
 # Fashions in reporting can double an old name that papers only mention. One with no version must grow this much.
@@ -76,7 +76,7 @@ def _teams_by_age(subject: Subject) -> list[int]:
 def strongest_burst(counts: Sequence[int], totals: Sequence[int], before: Share, growth: float = 0) -> float:
     """Over any of the spans, from each listing's papers, newest first. A short span sees a sudden rise sooner."""
     return max(
-        burst(Share(sum(counts[:span]), sum(totals[:span])), before, growth=max(growth, least))
+        burst(latest(counts, totals, span), before, growth=max(growth, least))
         for span, least in SPANS.items()
     )
 
