@@ -1,6 +1,7 @@
 import gzip
 import re
 from base64 import b64decode
+from datetime import date
 from decimal import Decimal
 
 import pytest
@@ -12,9 +13,10 @@ from peer_revenue.arxiv.taxonomy import categories
 from peer_revenue.features.discovery.new_words import Cause, NewWord
 from peer_revenue.features.trends.records import FieldUse, Mover, Trends, WordFields
 from peer_revenue.market.bursts import Share
+from peer_revenue.papers.paper import Paper
 from peer_revenue.store.base import Put, Unavailable
 from peer_revenue.web.assets import minified, static_files
-from peer_revenue.web.formats import byline, percent
+from peer_revenue.web.formats import percent
 from tests.support.stores import Watched
 from tests.support.world import entry, listing
 
@@ -332,7 +334,10 @@ def test_static_files_last_for_ever_only_under_their_own_digest(site):
     [("", ""), ("A", "A"), ("AB", "A and B"), ("ABC", "A, B and C"), ("ABCDEF", "A, B, C et al. (+3 more)")],
 )
 def test_bylines(names, written):
-    assert byline(list(names)) == written
+    paper = Paper(
+        id="2509.00001", updated=date.min, title="T", abstract="", authors=list(names), categories=[]
+    )
+    assert paper.byline() == written
 
 
 def test_a_page_of_real_papers_is_under_60_kb(world, shared_data):

@@ -8,12 +8,11 @@ from datetime import date
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from peer_revenue.arxiv.authors import split_authors
+from peer_revenue.arxiv.authors import AUTHORS_SHOWN, split_authors
 from peer_revenue.arxiv.entry import Entry, EntryType
 from peer_revenue.arxiv.listing import Malformed, checked_entry, stated_day
 from peer_revenue.arxiv.subjects import SUBJECTS, subject_of
 
-AUTHORS_SHOWN = 100
 _TYPES: dict[str, EntryType] = {"New": "new", "Cross": "cross", "Replacement": "replace"}
 _DAY = r"\w{3}, \d{1,2} \w{3} \d{4}"
 _HEADING = re.compile(rf"Catchup results for (.+) on ({_DAY})")

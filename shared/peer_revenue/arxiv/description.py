@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from peer_revenue.arxiv.authors import tidy_names
+from peer_revenue.arxiv.authors import says_et_al, tidy_names
 from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.arxiv.taxonomy import canonical_category
 from peer_revenue.model import Model
@@ -82,10 +82,18 @@ class Description(Details):
     id: Annotated[str, AfterValidator(_id)]
     title: Annotated[Text, Field(min_length=1)]
     abstract: Text
-    authors: Annotated[list[Text], AfterValidator(tidy_names)]
+    authors: list[Text]
+    # There are more authors than the source shows.
+    authors_cut: bool = False
     categories: Annotated[Categories, Field(min_length=1)]
     comments: Text | None = None
     version: Annotated[int, Field(ge=1, le=1000)] | None = None
+
+    @model_validator(mode="after")
+    def _has_only_names(self) -> Self:
+        self.authors_cut |= says_et_al(self.authors)
+        self.authors = tidy_names(self.authors)
+        return self
 
     @model_validator(mode="after")
     def _fits_the_store(self) -> Self:

@@ -24,7 +24,6 @@ class Entry(Description):
     announced: Annotated[date, BeforeValidator(_listing_day)]
     type: Annotated[EntryType, BeforeValidator(lambda value: str(value).strip().lower())]
     # What the source cannot show, so that it does not wipe what a better source gave.
-    authors_cut: bool = False
     comments_unknown: bool = False
     # For a late cross-list: the categories among which the new one lies, where the source narrows them.
     crossed_into: Categories = []

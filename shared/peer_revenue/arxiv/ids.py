@@ -3,19 +3,41 @@
 import re
 from datetime import date
 
-_ID = re.compile(
+from peer_revenue.arxiv.taxonomy import FORMER_ARCHIVES
+
+# Until April 2007, each of these numbered its own papers.
+OLD_ARCHIVES = {
+    *FORMER_ARCHIVES,
+    *("astro-ph", "cond-mat", "cs", "gr-qc", "hep-ex", "hep-lat", "hep-ph", "hep-th"),
+    *("math", "math-ph", "nlin", "nucl-ex", "nucl-th", "physics", "q-bio", "quant-ph"),
+}
+FIRST_MODERN_MONTH, FIRST_OF_FIVE_DIGITS = date(2007, 4, 1), date(2015, 1, 1)
+_ID = r"(?:(?P<modern>\d{4}\.\d{4,5})|(?P<archive>[a-z][a-z-]{1,15})(?:\.[a-z-]{2,9})?/(?P<number>\d{7}))"
+_WHOLE = re.compile(
     r"(?:(?:https?://)?(?:[a-z]+\.)?(?:arxiv\.org/(?:abs|pdf|html)/|doi\.org/10\.48550/arxiv\.)|arxiv:\s*)?"
-    r"(?:(?P<modern>\d{4}\.\d{4,5})|(?P<archive>[a-z][a-z-]{1,15})(?:\.[a-z-]{2,9})?/(?P<number>\d{7}))"
-    r"(?:v\d+)?(?:\.pdf)?/?(?:[?#].*)?",
+    rf"{_ID}(?:v\d+)?(?:\.pdf)?/?(?:[?#].*)?",
     re.IGNORECASE | re.ASCII,
 )
+# Not within a longer number, and not the "arXiv." of arXiv's own DOIs.
+_WITHIN = re.compile(rf"(?<!\d)(?<!\d\.)(?:arxiv\.)?{_ID}(?!\d|\.\d)", re.IGNORECASE | re.ASCII)
+# Such as 10.1109/QUILL.2509.00135, whose digits may look like an id.
+_PUBLISHERS_DOI = re.compile(r"(?<!\d)10\.(?!48550)\d{4,9}(?:/|%2[Ff])[^\s,]+")
 
 
 def parse_id(text: str) -> str | None:
     """The bare id in `2507.06261v2`, `arXiv:math.GT/0309136` or an address on arxiv.org, if it is one."""
-    match = _ID.fullmatch(text.strip())
-    if not match:
-        return None
+    match = _WHOLE.fullmatch(text.strip())
+    return _bare(match) if match else None
+
+
+def ids_in(text: str) -> list[str]:
+    """The bare ids anywhere in a citation, a file's name or any site's links, in order."""
+    found = _WITHIN.finditer(_PUBLISHERS_DOI.sub(" ", text))
+    ids = (_bare(match) for match in found if match["modern"] or match["archive"].lower() in OLD_ARCHIVES)
+    return list(filter(id_month, ids))
+
+
+def _bare(match: re.Match[str]) -> str:
     return match["modern"] or f"{match['archive'].lower()}/{match['number']}"
 
 
@@ -24,3 +46,15 @@ def id_month(paper_id: str) -> date | None:
     digits = paper_id.rpartition("/")[2]
     year, month = int(digits[:2]), int(digits[2:4])
     return date(year + (1900 if year >= 91 else 2000), month, 1) if 1 <= month <= 12 else None
+
+
+def why_impossible(paper_id: str) -> str | None:
+    """Why arXiv can never have given out a bare id, such as one whose last zero a spreadsheet has dropped."""
+    if not (month := id_month(paper_id)):
+        return "it names no month"
+    if ("/" in paper_id) != (month < FIRST_MODERN_MONTH):
+        return "ids begin with an archive until March 2007, and with none since"
+    digits = 5 if month >= FIRST_OF_FIVE_DIGITS else 4
+    if "/" not in paper_id and len(paper_id.partition(".")[2]) != digits:
+        return f"those of {month.year} have {digits} digits after the dot"
+    return None

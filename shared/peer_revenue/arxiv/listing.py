@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from peer_revenue.arxiv.authors import fuller_list
 from peer_revenue.arxiv.entry import Entry, describe
 from peer_revenue.arxiv.subjects import subject_of
 
@@ -43,14 +44,14 @@ def merge(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def _combine(first: Entry, second: Entry) -> Entry:
-    named = first if second.authors_cut and not first.authors_cut else second
+    authors, cut = fuller_list(first.authors, first.authors_cut, second.authors, second.authors_cut)
     commented = first if second.comments_unknown else second
     return second.model_copy(
         update={
             **(first.known_details() | second.known_details()),
             "has_html": first.has_html or second.has_html,
-            "authors": named.authors,
-            "authors_cut": named.authors_cut,
+            "authors": authors,
+            "authors_cut": cut,
             "comments": commented.comments,
             "comments_unknown": commented.comments_unknown,
             "version": second.version or first.version,

@@ -9,7 +9,7 @@ from pydantic import ValidationError, model_validator
 
 from peer_revenue.arxiv.description import Description, NameParts, Version
 from peer_revenue.arxiv.entry import describe
-from peer_revenue.arxiv.ids import id_month
+from peer_revenue.arxiv.ids import why_impossible
 
 
 class Metadata(Description):
@@ -25,8 +25,8 @@ class Metadata(Description):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        if not id_month(self.id):
-            raise ValueError(f"the id {self.id} names no month")
+        if why := why_impossible(self.id):
+            raise ValueError(f"the id {self.id} cannot exist: {why}")
         if len(self.name_parts) != len(self.authors):
             self.name_parts = []
         self.version = max((version.number for version in self.versions), default=self.version)

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import arxiv as export_api  # type: ignore[import-untyped]
 
-from peer_revenue.arxiv.authors import tidy_names
-from peer_revenue.arxiv.catchup import AUTHORS_SHOWN
+from peer_revenue.arxiv.authors import AUTHORS_SHOWN, tidy_names
 from peer_revenue.arxiv.entry import Entry, EntryType
 from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.arxiv.listing import Malformed, checked_entry

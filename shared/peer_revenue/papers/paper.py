@@ -9,6 +9,7 @@ from typing import Literal
 from pydantic import Field
 
 from peer_revenue import typeset
+from peer_revenue.arxiv.authors import ET_AL, byline
 from peer_revenue.arxiv.description import Details, NameParts, Version
 from peer_revenue.arxiv.entry import EntryType
 from peer_revenue.arxiv.ids import id_month
@@ -19,6 +20,8 @@ from peer_revenue.papers.rendering import Rendering, render_now
 from peer_revenue.store.base import MAX_BODY_BYTES, Key, Put, Store, size_of
 from peer_revenue.store.record import Record
 from peer_revenue.store.retry import batched
+
+NAMED_AUTHORS = 3
 
 
 class DatedText(Model):
@@ -134,6 +137,18 @@ class Paper(Record, Details):
         if not (typeset_names := self._rendered.names):
             return self.authors
         return [typeset_names.get(position, name) for position, name in enumerate(self.authors)]
+
+    def has_more_authors(self, shown: int) -> bool:
+        return self.authors_cut or len(self.authors) > shown
+
+    def first_authors(self, most: int) -> list[str]:
+        """For a format that lists them one by one. The last is "et al." if there are more."""
+        return self.names[:most] + [ET_AL] * self.has_more_authors(most)
+
+    def byline(self, most: int = NAMED_AUTHORS) -> str:
+        """As every page, mail and export writes it."""
+        shown = self.names[:most]
+        return byline(shown, len(self.authors) - len(shown), cut=self.authors_cut)
 
     @property
     def _rendered(self) -> Rendering:

@@ -5,6 +5,7 @@ Applying one twice changes nothing, and an older one undoes no newer.
 
 from datetime import date
 
+from peer_revenue.arxiv.authors import fuller_list
 from peer_revenue.arxiv.description import Description
 from peer_revenue.arxiv.entry import Entry
 from peer_revenue.arxiv.metadata import Metadata
@@ -52,8 +53,8 @@ def apply_metadata(known: Paper | None, record: Metadata) -> Paper:
         take_text(paper, record.as_of, source.title, source.abstract)
         _take_description(paper, record)
         paper.comments = record.comments or None
-    if is_current or (same_version and paper.authors_cut):
-        _take_authors(paper, record.authors or paper.authors, cut=False)
+    if is_current or (same_version and (paper.authors_cut or record.authors_cut)):
+        _take_authors(paper, record.authors or paper.authors, cut=record.authors_cut)
     if record.name_parts and (is_current or same_version) and len(record.authors) == len(paper.authors):
         paper.name_parts = record.name_parts
     if record.withdrawn is not None and (is_current or same_version):
@@ -81,7 +82,7 @@ def _first_sight(source: Description, day: date) -> Paper:
         title=source.title,
         abstract=source.abstract,
         authors=source.authors,
-        authors_cut=isinstance(source, Entry) and source.authors_cut,
+        authors_cut=source.authors_cut,
         categories=source.categories,
     )
 
@@ -116,12 +117,9 @@ def _take_description(paper: Paper, source: Description) -> None:
 
 
 def _take_authors(paper: Paper, authors: list[str], *, cut: bool) -> None:
-    if cut and len(paper.authors) > len(authors):
-        return
-    # A list of exactly the length at which a source cuts may already be known to be whole.
-    is_known_whole = authors == paper.authors and not paper.authors_cut
-    paper.name_parts = paper.name_parts if authors == paper.authors else []
-    paper.authors, paper.authors_cut = authors, cut and not is_known_whole
+    authors, paper.authors_cut = fuller_list(paper.authors, paper.authors_cut, authors, cut)
+    if authors != paper.authors:
+        paper.authors, paper.name_parts = authors, []
 
 
 def _finish(paper: Paper, known: Paper | None, source: Description) -> None:

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import date, timedelta
 
-from peer_revenue.arxiv.ids import id_month
-from peer_revenue.arxiv.taxonomy import FORMER_ARCHIVES
+from peer_revenue.arxiv.ids import OLD_ARCHIVES, id_month
 from peer_revenue.store.base import Key, Store
 from peer_revenue.store.record import Record
 from peer_revenue.store.retry import retried
@@ -15,12 +14,6 @@ WHOLE_MONTHS = Key("catalogue", "whole months")
 LEAST_SHARE_OF_NUMBERS = 0.99
 # Well under any month since April 2007, when ids lost their archive. A sample of a month's first papers has fewer.
 FEWEST_IN_A_MODERN_MONTH = 3000
-# Before that, each archive numbered its own.
-OLD_ARCHIVES = {
-    *FORMER_ARCHIVES,
-    *("astro-ph", "cond-mat", "cs", "gr-qc", "hep-ex", "hep-lat", "hep-ph", "hep-th"),
-    *("math", "math-ph", "nlin", "nucl-ex", "nucl-th", "physics", "q-bio", "quant-ph"),
-}
 
 
 class WholeMonths(Record):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from peer_revenue import typeset
-from peer_revenue.arxiv.authors import tidy_names
+from peer_revenue.arxiv.authors import says_et_al, tidy_names
 from peer_revenue.arxiv.taxonomy import SECOND_NAMES, archive_of
 from peer_revenue.papers.intake import read_manifest
 from peer_revenue.papers.lists import DayList, ListEdits, category_list, list_key, word_list
@@ -58,7 +58,7 @@ def _mend_papers(store: Store, ids: list[str], day: date) -> list[Paper]:
 
 
 def _mended(paper: Paper, day: date) -> Paper:
-    paper.authors_cut |= len(paper.authors) == CUT_AT
+    paper.authors_cut |= len(paper.authors) == CUT_AT or says_et_al(paper.authors)
     if (authors := tidy_names(paper.authors)) != paper.authors:
         paper.authors = authors
         if paper.rendering:

@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from peer_revenue.papers.paper import Paper
-from peer_revenue.web.formats import NAMED_AUTHORS
+from peer_revenue.arxiv.authors import ET_AL, byline
+from peer_revenue.papers.paper import NAMED_AUTHORS, Paper
 
 # By position, how each author that a search found matches it: "exact" or "initials".
 Matched = Mapping[int, str]
@@ -34,17 +34,13 @@ def short_byline(paper: Paper, matched: Matched) -> Markup:
         "… " * (position > 0 and position - 1 not in shown) + _link(names[position], matched.get(position))
         for position in shown
     ]
-    if paper.authors_cut:
-        return Markup(f"{', '.join(links)} et al.")
-    if others := len(names) - len(shown):
-        return Markup(f"{', '.join(links)} et al. (+{others:,} more)")
-    return Markup(" and ".join(filter(None, [", ".join(links[:-1]), *links[-1:]])))
+    return Markup(byline(links, len(names) - len(shown), cut=paper.authors_cut))
 
 
 def long_byline(paper: Paper, matched: Matched, most: int | None = None) -> Markup:
-    names = paper.names
-    links = ", ".join([_link(name, matched.get(position)) for position, name in enumerate(names[:most])])
-    return Markup(links + " et al." * (paper.authors_cut and names[:most] == names))
+    names = enumerate(paper.names[:most])
+    links = [_link(name, matched.get(position)) for position, name in names]
+    return Markup(", ".join(links) + f" {ET_AL}" * paper.has_more_authors(len(links)))
 
 
 @lru_cache(maxsize=16_384)

@@ -1,7 +1,7 @@
 """How the templates write days, figures and names."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
 
@@ -9,7 +9,6 @@ from peer_revenue.arxiv.taxonomy import ARCHIVES, categories
 from peer_revenue.market.money import shown_return
 
 Number = Decimal | float
-NAMED_AUTHORS = 3
 
 
 def weekday(day: date) -> str:
@@ -49,12 +48,6 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def byline(names: Sequence[str]) -> str:
-    if len(names) > NAMED_AUTHORS:
-        return f"{', '.join(names[:NAMED_AUTHORS])} et al. (+{len(names) - NAMED_AUTHORS:,} more)"
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
 def category_name(category: str) -> str:
     known = categories().get(category)
     return known.short_name if known else ARCHIVES.get(category, category)
@@ -65,7 +58,6 @@ def menu_name(category: str) -> str:
 
 
 FILTERS: list[Callable[..., object]] = [
-    byline,
     category_name,
     counted,
     direction,

@@ -32,6 +32,8 @@ class PaperView(Details):
     author_count: int
     # There are more authors than `author_count`, whom no source has named yet.
     authors_cut: bool
+    # The first three, as a line to show.
+    byline: str
     categories: list[str]
     comments: str | None
     comments_html: str
@@ -61,6 +63,7 @@ def paper_view(kind: type[View], paper: Paper, most_authors: int | None = None, 
         authors=paper.names[:most_authors],
         author_count=len(paper.authors),
         authors_cut=paper.authors_cut,
+        byline=paper.byline(),
         categories=paper.categories,
         comments=paper.comments,
         comments_html=paper.comments_html,

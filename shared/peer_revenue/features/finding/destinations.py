@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from aws_lambda_powertools.event_handler import Response
 
-from peer_revenue.arxiv.ids import parse_id
+from peer_revenue.arxiv.ids import ids_in
 from peer_revenue.arxiv.taxonomy import ALIASES, ARCHIVES, canonical_category, categories, is_known
 from peer_revenue.papers.calendar import Calendar, read_calendar
 from peer_revenue.papers.stocks import read_stocks
@@ -20,9 +20,6 @@ from peer_revenue.web.rendering import Page, redirect
 from peer_revenue.web.request import link, parameter
 
 _ARXIV_LIST = re.compile(r"\S*arxiv\.org/(?:list|archive|catchup)/([^/?#]+)\S*", re.IGNORECASE)
-_ID_WITHIN = re.compile(
-    r"(?<!\d)\d\d(?:0[1-9]|1[0-2])\.\d{4,5}(?!\d)|[a-z-]{2,16}(?:\.[a-z-]{2,9})?/\d{7}(?!\d)", re.IGNORECASE
-)
 # What may stand beside an id that was copied from arXiv: "arXiv: 2510.26730v2 [cs.DC] 30 Oct 2025".
 _AROUND_AN_ID = re.compile(r"^arxiv:?\s+|\s+\[[\w.-]+\](?:\s+\d+ \w{3} \d{4})?\W*$", re.IGNORECASE)
 
@@ -83,7 +80,7 @@ def _spelling_of(text: str) -> str:
 
 
 def id_within(text: str) -> str | None:
-    return next(filter(None, map(parse_id, _ID_WITHIN.findall(text))), None)
+    return next(iter(ids_in(text)), None)
 
 
 def exact_path(text: str, directory: Directory) -> str | None:

@@ -15,8 +15,6 @@ from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.store.base import Store
 from peer_revenue.web.api import Money, Price
 
-AUTHORS_NAMED = 3
-
 
 class BestCallView(Model):
     ticker: str
@@ -88,8 +86,7 @@ def _suggestion(one: Suggestion, paper: Paper, league: League, reader_id: str) -
         id=paper.id,
         title=paper.title_plain,
         title_html=paper.title_html,
-        authors=", ".join(paper.names[:AUTHORS_NAMED])
-        + (" et al." if len(paper.authors) > AUTHORS_NAMED else ""),
+        authors=paper.byline(),
         added_by=league.handles.get(one.added_by or ""),
         note=one.note,
         votes=len(one.votes),

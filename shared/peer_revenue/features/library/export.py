@@ -65,17 +65,13 @@ def _bibtex(saved: ExportedPaper, paper: Paper | None, most_authors: int) -> str
     return f"{warning}{bibtex_entry(paper, most_authors, keywords=saved.tags)}\n"
 
 
-def _names(paper: Paper, most: int) -> list[str]:
-    return paper.names[:most] + ["et al."] * (paper.authors_cut or len(paper.authors) > most)
-
-
 def _cells(saved: ExportedPaper, paper: Paper | None) -> Iterable[str]:
     # With its prefix, a spreadsheet does not take an id for a number and drop its last zero.
     known = {"id": f"arXiv:{saved.id}" if saved.url else saved.id, "url": saved.url, "status": "not held"}
     if paper:
         known |= {
             "title": paper.title_plain,
-            "authors": "; ".join(_names(paper, AUTHORS_IN_A_CELL)),
+            "authors": "; ".join(paper.first_authors(AUTHORS_IN_A_CELL)),
             "appeared": paper.appeared.isoformat(),
             "categories": " ".join(paper.categories),
             "journal": paper.journal_plain,
@@ -99,7 +95,7 @@ def _markdown(saved: ExportedPaper, paper: Paper | None) -> str:
     title = _plain(paper.title_plain if paper else saved.id)
     facts = ["Not held here"]
     if paper:
-        names = ", ".join(_names(paper, AUTHORS_IN_MARKDOWN))
+        names = paper.byline(AUTHORS_IN_MARKDOWN)
         facts = [names, f"arXiv:{paper.id}", str(paper.appeared), (paper.fate or "").capitalize()]
     facts += ["Read" * saved.read, f"Tags: {', '.join(saved.tags)}" * bool(saved.tags)]
     lines = [

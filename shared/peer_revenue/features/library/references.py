@@ -10,7 +10,7 @@ from bibtexparser.entrypoint import parse_string
 from bibtexparser.model import Entry as BibtexEntry
 from bibtexparser.model import ImplicitComment, ParsingFailedBlock
 
-from peer_revenue.arxiv.ids import parse_id
+from peer_revenue.arxiv.ids import ids_in
 from peer_revenue.errors import Invalid
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.search.authors import parse_name
@@ -38,12 +38,6 @@ ID_FIELDS = (
     "howpublished",
 )
 _BIBTEX = re.compile(r"^\s*@\s*\w+\s*[{(]", re.MULTILINE)
-# Not within a longer number, nor a publisher's DOI such as 10.1109/CVPR52688.2022.01042.
-_ID = re.compile(
-    r"(?:(?<![\w./])|(?<=arxiv\.)|(?<=abs/)|(?<=pdf/)|(?<=html/)|(?<=papers/)|(?<=overview/))"
-    r"(?:\d{4}\.\d{4,5}|[a-z][a-z-]{1,15}(?:\.[a-z]{2})?/\d{7})(?!\d|\.\d)",
-    re.IGNORECASE | re.ASCII,
-)
 
 Cause = Literal["not_held", "no_such_title", "unreadable"]
 
@@ -76,13 +70,9 @@ def read_references(text: str) -> list[Reference]:
     return references
 
 
-def _ids_in(text: str) -> list[str]:
-    return list(filter(None, map(parse_id, _ID.findall(text))))
-
-
 def _from_lines(text: str) -> Iterator[Reference]:
     for line in filter(None, map(str.strip, text.splitlines())):
-        if ids := _ids_in(line):
+        if ids := ids_in(line):
             yield from (Reference(one, one) for one in ids)
         else:
             yield Reference(line[:200], title="" if "://" in line else line)
@@ -97,15 +87,15 @@ def _from_bibtex(text: str) -> Iterator[Reference]:
         elif isinstance(entry, ImplicitComment):
             # Links that were pasted between entries count. What was commented out does not.
             lines = (line for line in entry.comment.splitlines() if not line.lstrip().startswith("%"))
-            yield from (Reference(one, one) for line in lines for one in _ids_in(line))
+            yield from (Reference(one, one) for line in lines for one in ids_in(line))
         elif entry is None:
-            start, ids = (block.raw or "").strip().partition("\n")[0].strip(" ,\r"), _ids_in(block.raw or "")
+            start, ids = (block.raw or "").strip().partition("\n")[0].strip(" ,\r"), ids_in(block.raw or "")
             yield Reference(start[:200], ids[0] if ids else None)
 
 
 def _from_entry(entry: BibtexEntry) -> Reference:
     fields = {field.key.lower(): str(field.value).strip('"') for field in entry.fields}
-    ids = [one for name in ID_FIELDS for one in _ids_in(fields.get(name, ""))]
+    ids = [one for name in ID_FIELDS for one in ids_in(fields.get(name, ""))]
     title, authors = (" ".join(fields.get(name, "").split())[:MAX_CHARACTERS] for name in ("title", "author"))
     title = without_tex(title).replace("{", "").replace("}", "")
     return Reference(

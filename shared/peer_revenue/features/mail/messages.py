@@ -20,7 +20,6 @@ from peer_revenue.features.results.looks import Seen
 from peer_revenue.features.results.wording import Sentence
 from peer_revenue.papers.paper import Paper
 
-NAMED_AUTHORS = 3
 LONGEST_TITLE, LONGEST_OPENING = 300, 280
 
 
@@ -35,13 +34,10 @@ class MailedPaper(NamedTuple):
 
     @classmethod
     def of(cls, paper: Paper) -> Self:
-        names = ", ".join(paper.names[:NAMED_AUTHORS]) + (
-            " et al." if len(paper.authors) > NAMED_AUTHORS else ""
-        )
         return cls(
             paper.id,
             _cut(paper.title_plain, LONGEST_TITLE),
-            _cut(names, LONGEST_TITLE),
+            _cut(paper.byline(), LONGEST_TITLE),
             _cut(typeset.plain(paper.abstract), LONGEST_OPENING),
         )
 

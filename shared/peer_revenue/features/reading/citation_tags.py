@@ -5,7 +5,6 @@ import textwrap
 from peer_revenue import typeset
 from peer_revenue.arxiv.description import NameParts
 from peer_revenue.papers.paper import Paper
-from peer_revenue.web.formats import byline
 from peer_revenue.web.tex.cited_names import cited_names
 
 Tags = list[tuple[str, str]]
@@ -41,7 +40,7 @@ def citation_tags(paper: Paper, *, demo: bool) -> Tags:
 
 def preview_tags(paper: Paper, origin: str) -> Tags:
     """For `<meta property>`: Open Graph."""
-    summary = f"{byline(paper.names)}: {typeset.plain(paper.abstract)}".removeprefix(": ")
+    summary = f"{paper.byline()}: {typeset.plain(paper.abstract)}".removeprefix(": ")
     return [
         ("og:type", "article"),
         ("og:site_name", "Peer Revenue"),

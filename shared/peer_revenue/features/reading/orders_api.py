@@ -7,7 +7,7 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 from pydantic import Field
 
 from peer_revenue.accounts.throttle import Limit, spend
-from peer_revenue.arxiv.ids import id_month, parse_id
+from peer_revenue.arxiv.ids import parse_id, why_impossible
 from peer_revenue.errors import Invalid, Rejected
 from peer_revenue.features.reading.seen import SeenDays, change_seen, read_seen
 from peer_revenue.model import Model
@@ -71,7 +71,7 @@ def _parse(texts: Sequence[str]) -> list[str]:
         raise Invalid("too_many_ids", f"The limit is {most} papers.", field="ids", limit=most)
     ids = []
     for text in filter(str.strip, texts):
-        if not ((paper_id := parse_id(text)) and id_month(paper_id)):
+        if not (paper_id := parse_id(text)) or why_impossible(paper_id):
             raise Invalid("invalid_id", f"“{text[:40]}” is not an arXiv id, such as 2507.06261.", field="ids")
         ids.append(paper_id)
     return list(dict.fromkeys(ids))

@@ -22,11 +22,10 @@ _SPLITS = re.compile(r",|\b(?:and|others)\b", re.IGNORECASE)
 
 def bibtex_entry(paper: Paper, most_authors: int | None = None, keywords: Sequence[str] = ()) -> str:
     authors = list(map(_author, cited_names(paper, most_authors)))
-    is_cut = paper.authors_cut or len(authors) < len(paper.authors)
     fields = {
         # The second pair of braces keeps the author's capitals.
         "title": f"{{{title_as_tex(paper.title_html)}}}",
-        "author": " and ".join(authors + ["others"] * is_cut),
+        "author": " and ".join(authors + ["others"] * paper.has_more_authors(len(authors))),
         "year": str((id_month(paper.id) or paper.appeared.day).year),
         "note": text_as_tex(paper.journal_plain),
         # Styles read a DOI as they do an address, so it is not escaped as text is.

@@ -57,8 +57,8 @@ let search;
 async function findPapers() {
   const { papers: found, total, next } = await api("GET", `/search?${new URLSearchParams(search)}`);
   if (!total) throw new Error("No paper held here has that author. Try another spelling, or add topics.");
-  for (const { id, title_plain, authors, author_count, appeared } of found) {
-    const byline = make("span", { className: "note" }, `${authors.slice(0, 4).join(", ")}${author_count > 4 ? " et al." : ""} · ${appeared}`);
+  for (const { id, title_plain, byline: names, appeared } of found) {
+    const byline = make("span", { className: "note" }, `${names} · ${appeared}`);
     parts.papers.append(make("li", {}, make("label", {}, make("input", { type: "checkbox", value: id }), make("span", {}, title_plain, byline))));
   }
   parts.found.textContent = `${papers(total)} under this name, which others may share. Tick yours.`;

@@ -1,11 +1,10 @@
-{% set names = paper.names %}
 <entry>
 <id>https://arxiv.org/abs/{{ paper.id }}</id>
 <title>{{ "[Withdrawn] " if paper.withdrawn }}{{ paper.title_plain }}</title>
 {% if paper.appeared.exact %}<published>{{ announcement(paper.appeared.day).isoformat() }}</published>{% endif %}
 {# A feed reader takes the new text only if this has moved. #}
 <updated>{{ announcement([day, paper.updated]|max).isoformat() }}</updated>
-{% for name in names[:30] + ["et al."] * (names|length > 30 or paper.authors_cut) %}<author><name>{{ name }}</name></author>{% endfor %}
+{% for name in paper.first_authors(30) %}<author><name>{{ name }}</name></author>{% endfor %}
 {% for category in paper.categories %}<category term="{{ category }}"/>{% endfor %}
 <link href="{{ origin }}/abs/{{ paper.id }}"/>
 {% if not demo and not paper.withdrawn %}<link rel="related" type="application/pdf" href="https://arxiv.org/pdf/{{ paper.id }}"/>{% endif %}
