@@ -17,7 +17,7 @@ from sklearn.svm import LinearSVC
 from benchmarks.large_stores import large_stores
 from benchmarks.support import DATA, new_papers, side_by_side
 from peer_revenue.cli.stand_ins import http_event, invoke
-from peer_revenue.features.for_you.stored_terms import store_recent_terms
+from peer_revenue.features.for_you.background import store_recent_terms
 from peer_revenue.runtime import Runtime, configure
 from peer_revenue.store.sqlite import SqliteStore
 

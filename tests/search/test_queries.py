@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from peer_revenue.errors import Invalid
-from peer_revenue.search.query import any_of, parse_query, phrase_query
+from peer_revenue.search.query import any_of, parse_keyword, parse_query, phrase_query
 from peer_revenue.search.spelling import near_spelling
 from tests.support.paper_matcher import matches
 from tests.support.searching import index_of, paper
@@ -56,6 +56,14 @@ FINDS = {
     "GPT-4": "plain",
     "gpt4o": "spaced",
     "icml": "spaced",
+    "fine*": "solid hyphen spaced",
+    "SCHRÖD*": "maths plain",
+    "policies*": "hyphen solid",
+    "ti:(sort* OR pol*cy)": "maths solid",
+    '"effic* finetuning of"': "hyphen solid",
+    "effic* -bia*": "hyphen",
+    "C*": "plain",
+    "é" * 490 + "*": "",
     "finetuning wu": "hyphen",
     "finetuning -llms": "spaced",
     'finetuning -"efficient finetuning"': "spaced",
@@ -122,6 +130,19 @@ def test_what_a_query_finds(index, text, expected):
     query = parse_query(text)
     assert names(index.search(query).ids) == set(expected.split())
     assert {name for name, one in PAPERS.items() if matches(query, one)} == set(expected.split())
+
+
+@pytest.mark.parametrize(
+    ("keyword", "expected"),
+    [("co:ICML", "spaced"), ("ICML", ""), ("CO:ICML", ""), ("C*", "plain"), ("sort*", "maths")],
+)
+def test_a_keyword_is_a_phrase_unless_it_is_written_as_a_search(index, keyword, expected):
+    assert names(index.search(parse_keyword(keyword)).ids) == set(expected.split())
+
+
+def test_a_star_reaches_the_rarest_word_that_starts_so(tmp_path):
+    papers = [paper(abstract=f"Quant{a}{b}x") for a in "bcdfghk" for b in "aeioubcd"]
+    assert index_of(papers, tmp_path).count(parse_query("quant*")) == 56
 
 
 PIECES = [

@@ -1,13 +1,14 @@
 """An oracle for the index: whether one paper matches a query, found by reading the paper."""
 
 from collections.abc import Collection
+from fnmatch import filter as fitting
 from functools import cached_property
 
 from peer_revenue.arxiv.taxonomy import with_archives
 from peer_revenue.papers.paper import Paper
 from peer_revenue.search.authors import match_names, parse_name
 from peer_revenue.search.hyphens import Tokens, writings
-from peer_revenue.search.query import ByAuthor, InCategory, Phrase, Query, Term, WithId
+from peer_revenue.search.query import ByAuthor, InCategory, Phrase, Query, Starred, Term, WithId
 from peer_revenue.search.text import analyse
 
 
@@ -30,6 +31,9 @@ class Texts:
     @cached_property
     def _joined(self) -> dict[str, str]:
         return {field: f" {' '.join(tokens)} " for field, tokens in self._tokens.items()}
+
+    def words_like(self, starred):
+        return fitting(sorted(self._distinct), starred)
 
     def compounds(self, token: str) -> list[str]:
         return [compound for compound in self._compounds if compound.startswith(f"{token}=")]
@@ -58,6 +62,8 @@ class PaperMatcher:
                 return any(
                     self._texts.has(one.tokens, term.fields) for one in writings(term, self._texts)
                 ) or any(term.name_word in parse_name(name).words for name in self._paper.authors)
+            case Starred():
+                return any(map(self.matches, term.phrases(self._texts.words_like)))
             case ByAuthor(name, tentative, exactly):
                 found = {match_names(name, parse_name(written)) for written in self._paper.authors}
                 return "exact" in found or ("initials" in found and not (tentative or exactly))

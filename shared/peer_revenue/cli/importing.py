@@ -22,7 +22,7 @@ from peer_revenue.cli.file_import.listings import check_days, import_listings, r
 from peer_revenue.cli.file_import.saved_files import SavedFile, saved_files
 from peer_revenue.cli.stand_ins import run_indexer, run_pricer
 from peer_revenue.cli.stores import with_store
-from peer_revenue.features.for_you.stored_terms import store_recent_terms
+from peer_revenue.features.for_you.background import store_recent_terms
 from peer_revenue.papers.arriving import arriving_ids
 from peer_revenue.papers.changes import has_notes
 from peer_revenue.runtime import Runtime

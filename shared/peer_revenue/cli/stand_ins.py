@@ -12,7 +12,7 @@ from urllib.parse import parse_qs
 from aws_lambda_powertools.utilities.typing import LambdaContext
 from filelock import FileLock
 
-from peer_revenue.features.for_you.stored_terms import store_recent_terms
+from peer_revenue.features.for_you.background import store_recent_terms
 from peer_revenue.pipeline import handler as pricer
 from peer_revenue.runtime import current
 from peer_revenue.search.indexing import update_index

@@ -9,7 +9,7 @@ from typing import Any
 from aws_lambda_powertools.metrics import MetricUnit, single_metric
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from peer_revenue.features.for_you.stored_terms import store_recent_terms
+from peer_revenue.features.for_you.background import store_recent_terms
 from peer_revenue.runtime import current
 from peer_revenue.search.indexing import update_index
 

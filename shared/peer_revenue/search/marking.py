@@ -4,13 +4,14 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from fnmatch import filter as fitting
 from functools import lru_cache
 from html import escape, unescape
 from itertools import accumulate
 
 from peer_revenue.search.authors import AuthorMatch, match_names, parse_name
 from peer_revenue.search.hyphens import Tokens, writings
-from peer_revenue.search.query import ByAuthor, Phrase, Query, wanted_terms
+from peer_revenue.search.query import ByAuthor, Phrase, Query, Starred, any_of, wanted_phrases, wanted_terms
 from peer_revenue.search.text import analyse_chunk
 from peer_revenue.text.terms import FUNCTION_WORDS
 
@@ -25,17 +26,21 @@ _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f]|(?<=\d)\.(?=\d))+(?:\+\+|#|['’]
 
 
 @lru_cache(maxsize=64)
-def _phrases(query: Query, field: str) -> list[Phrase]:
-    phrases = [term for term in wanted_terms(query) if isinstance(term, Phrase) and field in term.fields]
+def _phrases(query: Query, field: str) -> list[Phrase | Starred]:
+    phrases = [
+        one for one in wanted_terms(query) if isinstance(one, Phrase | Starred) and field in one.fields
+    ]
     # "The" and "of" say nothing of why a paper was found.
-    return [one for one in phrases if one.words[1:] or one.words[0] not in FUNCTION_WORDS] or phrases
+    idle = [one for one in phrases if isinstance(one, Phrase) and " ".join(one.words) in FUNCTION_WORDS]
+    return [one for one in phrases if one not in idle] or phrases
 
 
 def spans(query: Query, text: str, field: str) -> list[Span]:
     """Where the query's words are in plain text: in order, and never overlapping."""
-    if not (text.strip() and (phrases := _phrases(query, field))):
+    if not (text.strip() and (terms := _phrases(query, field))):
         return []
     chunks = _Chunks(text)
+    phrases = wanted_phrases(any_of(terms), chunks.words_like)
     sought = {one.tokens for phrase in phrases for one in writings(phrase, chunks) if chunks.has(one.tokens)}
     if not sought:
         return []
@@ -65,6 +70,9 @@ class _Chunks:
 
     def has(self, tokens: Tokens) -> bool:
         return f" {' '.join(tokens)} " in self._run
+
+    def words_like(self, starred: str) -> list[str]:
+        return fitting(self._run.split(), starred) if f" {starred.partition('*')[0]}" in self._run else []
 
     def compounds(self, token: str) -> list[str]:
         return [compound for compound in self._compounds if compound.startswith(f"{token}=")]

@@ -1,25 +1,33 @@
-"""What the search box takes: words, "phrases", -not, OR, brackets, and arXiv's ti:, au:, abs: and cat:."""
+"""The grammar of searches and keywords: words, "phrases", stars*, -not, OR, brackets, and prefixes such as ti:."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
-from itertools import accumulate
+from itertools import accumulate, islice, product
 
 from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.arxiv.taxonomy import canonical_category
 from peer_revenue.errors import Invalid
 from peer_revenue.search.authors import AuthorMatch, Name, parse_name
-from peer_revenue.search.text import runs_of, without_tex
+from peer_revenue.search.text import fold, runs_of, without_tex
 
 MAX_CHARACTERS = 500
 MAX_WORDS = 64
 TEXT_FIELDS = ("title", "abstract", "comments")
 EVERY_FIELD = (*TEXT_FIELDS, "authors")
+PHRASE_FIELDS = ("title", "abstract")
+# How many phrases a starred one is spelt out as, and all those of one search.
+MOST_COMPLETIONS, COMPLETIONS_A_SEARCH = 40, 120
 
 _PREFIXES = {"ti": ("title",), "abs": ("abstract",), "co": ("comments",), "all": EVERY_FIELD}
+_TIGHT_PREFIX, _SPACED_PREFIX = r"(?:ti|au|abs|cat|co|all):(?=\S)", r"(?:ti|au|abs|cat):\s+"
 # A prefix in capitals and before a space is a title's own: "CAT: Contrastive Adapter Training".
-_PREFIX = r"(?:(?i:ti|au|abs|cat|co|all):(?=\S)|(?:ti|au|abs|cat):\s+)"
+_PREFIX = rf"(?:(?i:{_TIGHT_PREFIX})|{_SPACED_PREFIX})"
+# What makes a keyword a search. "Ti:sapphire" and "controlled NOT gate" are phrases.
+_SYNTAX = re.compile(rf'"|\sOR\s|(?<!\S)(?:-\w|{_TIGHT_PREFIX}|{_SPACED_PREFIX})')
+# The star of "A* search", "C*-algebra" and "16*16" stands for nothing.
+_STARRED = re.compile(r"((?<![^\W_])(?!\d+\*\d)[^\W_]{2,}\*[\w*]*)")
 _ITEM = re.compile(
     rf"""(?P<minus>(?<!\S)-(?=\(*(?:[^\W\d_]|\d\w*[^\W\d_]|")))?\(*(?P<prefix>{_PREFIX})?
     (?:"(?P<quoted>[^"]*)"|(?P<bare>[^\s"]+))""",
@@ -42,6 +50,24 @@ class Phrase:
     def name_word(self) -> str | None:
         """The word of an author's name that would also satisfy it."""
         return "".join(self.words) if "authors" in self.fields and not self.spaced else None
+
+
+@dataclass(frozen=True)
+class Starred:
+    """A word or a phrase in which a star stands for any letters: `quantiz*`."""
+
+    # Folded.
+    text: str
+    fields: tuple[str, ...]
+    most: int = MOST_COMPLETIONS
+
+    def phrases(self, words_like: Callable[[str], Iterable[str]]) -> list[Phrase]:
+        """What it stands for, given the words that fit a starred one, the commonest first."""
+        pieces, phrases = _STARRED.split(self.text), []
+        choices = [dict.fromkeys([star.replace("*", ""), *words_like(star)]) for star in pieces[1::2]]
+        for pieces[1::2] in islice(product(*choices), self.most):
+            phrases.append(_phrase(runs_of("".join(pieces)), self.fields))
+        return phrases
 
 
 @dataclass(frozen=True)
@@ -71,7 +97,7 @@ class Query:
     excluded: tuple["Term", ...] = ()
 
 
-Term = Phrase | ByAuthor | InCategory | WithId | Query
+Term = Phrase | Starred | ByAuthor | InCategory | WithId | Query
 EVERY_PAPER, NO_PAPER = Query(), Query(((),))
 
 
@@ -97,10 +123,22 @@ def author_query(name: str, only: AuthorMatch | None = None) -> Query:
     return Query(((exact if only == "exact" else any_form,),), (exact,) if only == "initials" else ())
 
 
-def phrase_query(text: str, fields: tuple[str, ...] = ("title", "abstract")) -> Query:
+def phrase_query(text: str, fields: tuple[str, ...] = PHRASE_FIELDS) -> Query:
     """One phrase, with no syntax."""
     runs = runs_of(without_tex(text))
     return any_of([_phrase(runs, fields)] if runs else [])
+
+
+def is_a_search(keyword: str) -> bool:
+    return bool(_SYNTAX.search(keyword.translate(_QUOTES)))
+
+
+def parse_keyword(text: str, fields: tuple[str, ...] = PHRASE_FIELDS) -> Query:
+    """A phrase in one of the fields, unless it is written as a search."""
+    if is_a_search(text):
+        return parse_query(text)
+    starred = _starred(without_tex(text), fields)
+    return any_of([starred]) if starred else phrase_query(text, fields)
 
 
 def parse_query(text: str) -> Query:
@@ -112,7 +150,7 @@ def parse_query(text: str) -> Query:
     if sum(map(len, runs_of(plain))) > MAX_WORDS:
         raise _too_long(MAX_WORDS, "words")
     items = list(_ITEM.finditer(plain))
-    query = _combine(items)
+    [query] = sharing_completions([_combine(items)], COMPLETIONS_A_SEARCH)
     if any(item[0] == "NOT" for item in items[1:-1]):
         # Unless it is a title: "Attention is NOT All You Need".
         return any_of([query, phrase_query(plain, ("title",))])
@@ -180,6 +218,8 @@ def _terms(item: re.Match[str], typed_prefix: str | None) -> Iterator[Term]:
         yield InCategory(canonical_category(text.strip("(*.,)")) or "")
     elif prefix == "au":
         yield ByAuthor(parse_name(text))
+    elif starred := _starred(text.strip("(),") if item["bare"] else text, _PREFIXES[prefix]):
+        yield starred
     elif item["bare"]:
         yield from (_phrase([run], _PREFIXES[prefix]) for run in runs)
     else:
@@ -190,6 +230,31 @@ def _terms(item: re.Match[str], typed_prefix: str | None) -> Iterator[Term]:
 def _phrase(runs: list[list[str]], fields: tuple[str, ...]) -> Phrase:
     words = tuple(word for run in runs for word in run)
     return Phrase(words, frozenset(accumulate(map(len, runs[:-1]))), fields)
+
+
+def _starred(text: str, fields: tuple[str, ...]) -> Starred | None:
+    return Starred(fold(text).strip(), fields) if _STARRED.search(fold(text)) else None
+
+
+def sharing_completions(queries: Sequence[Query], in_all: int) -> list[Query]:
+    """The same, with all their stars spelt out as about so many phrases, which bounds the work."""
+
+    def stars_in(term: Term) -> int:
+        if isinstance(term, Query):
+            return sum(stars_in(one) for group in (*term.groups, term.excluded) for one in group)
+        return isinstance(term, Starred)
+
+    def cut(term: Term) -> Term:
+        if isinstance(term, Starred):
+            return replace(term, most=min(term.most, max(in_all // stars, 1)))
+        return cut_query(term) if isinstance(term, Query) else term
+
+    def cut_query(query: Query) -> Query:
+        groups = tuple(tuple(map(cut, group)) for group in query.groups)
+        return Query(groups, tuple(map(cut, query.excluded)))
+
+    stars = sum(map(stars_in, queries))
+    return list(map(cut_query, queries) if stars else queries)
 
 
 def _or_author(query: Query, text: str) -> Query:
@@ -205,3 +270,12 @@ def wanted_terms(term: Term) -> Iterator[Term]:
         yield from (found for group in term.groups for one in group for found in wanted_terms(one))
     else:
         yield term
+
+
+def wanted_phrases(query: Query, words_like: Callable[[str], Iterable[str]]) -> Iterator[Phrase]:
+    """The phrases that a matching paper may have, with any stars spelt out."""
+    for term in wanted_terms(query):
+        if isinstance(term, Starred):
+            yield from term.phrases(words_like)
+        elif isinstance(term, Phrase):
+            yield term

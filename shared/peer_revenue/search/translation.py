@@ -1,7 +1,9 @@
 """Turns a query into tantivy's, with the weights that order its results."""
 
 import math
+import re
 from collections.abc import Callable, Hashable, Iterable
+from fnmatch import filter as fitting
 from typing import Any, TypeVar
 
 import tantivy
@@ -12,7 +14,17 @@ from peer_revenue.search.author_terms import has_number, key_of, start_of_term
 from peer_revenue.search.authors import AuthorMatch, Name, match_names
 from peer_revenue.search.documents import schema
 from peer_revenue.search.hyphens import Tokens, Writing, writings
-from peer_revenue.search.query import TEXT_FIELDS, ByAuthor, InCategory, Phrase, Query, Term, WithId
+from peer_revenue.search.query import (
+    PHRASE_FIELDS,
+    TEXT_FIELDS,
+    ByAuthor,
+    InCategory,
+    Phrase,
+    Query,
+    Starred,
+    Term,
+    WithId,
+)
 from peer_revenue.text.plurals import singular
 
 T = TypeVar("T")
@@ -20,6 +32,8 @@ WEIGHTS = {"title": 2.0, "abstract": 1.0, "comments": 0.5, "name_words": 1.5}
 # Above any score that words can earn, so that a name in full always comes before its initials.
 EXACT_NAME = 1000.0
 MAX_REMEMBERED = 50_000
+# A starred word is spelt out from this many of the commonest that start as it does.
+MOST_ALIKE = 400
 
 
 def count(searcher: tantivy.Searcher, query: Q) -> int:
@@ -79,6 +93,20 @@ class IndexLexicon:
     def starting(self, field: str, prefix: str) -> list[str]:
         return [found for found, _ in self.searcher.terms_with_prefix(field, prefix)]
 
+    def words_like(self, starred: str) -> list[str]:
+        """The commonest first."""
+        start = starred.partition("*")[0]
+
+        def commonest() -> list[str]:
+            found = [
+                pair
+                for field in PHRASE_FIELDS
+                for pair in self.searcher.terms_with_prefix(field, start, limit=MOST_ALIKE)
+            ]
+            return list(dict.fromkeys(word for word, _ in sorted(found, key=lambda pair: -pair[1])))
+
+        return fitting(self.remember(("like", start), commonest), starred)
+
     def compounds(self, token: str) -> list[str]:
         return self.remember(("compounds", token), lambda: self.starting("compounds", f"{token}="))
 
@@ -121,6 +149,8 @@ def translate(one: Term, lexicon: IndexLexicon) -> Q:
             return Q.boolean_query(clauses) if clauses[1:] else clauses[0][1]
         case Phrase():
             return _phrase(one, lexicon)
+        case Starred():
+            return _starred(one, lexicon)
         case ByAuthor():
             return _author(one, lexicon)
         case InCategory(category):
@@ -157,6 +187,16 @@ def _phrase(phrase: Phrase, lexicon: IndexLexicon) -> Q:
     if phrase.name_word:
         queries.append(Q.boost_query(term("name_words", phrase.name_word), WEIGHTS["name_words"]))
     return either(queries)
+
+
+def _starred(starred: Starred, lexicon: IndexLexicon) -> Q:
+    """A paper scores by its best completion, so that using many is no merit."""
+    queries = [_phrase(phrase, lexicon) for phrase in starred.phrases(lexicon.words_like)]
+    if start := re.fullmatch(r"(\w{1,40})\*", starred.text):
+        # The rarer words that start so match too, though only as they are written.
+        fields = [field for field in TEXT_FIELDS if field in starred.fields]
+        queries += [Q.regex_query(schema(), field, f"{start[1]}.*") for field in fields]
+    return Q.disjunction_max_query(queries)
 
 
 def _writing(way: Writing, fields: list[str]) -> Q:

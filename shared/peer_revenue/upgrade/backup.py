@@ -7,7 +7,7 @@ from typing import Any
 
 from peer_revenue.accounts.account import ROSTER
 from peer_revenue.errors import Invalid, Rejected
-from peer_revenue.features.for_you.stored_terms import PROGRESS
+from peer_revenue.features.for_you.background import PROGRESS
 from peer_revenue.papers.calendar import CALENDAR, Calendar, read_calendar
 from peer_revenue.papers.stocks import STOCKS
 from peer_revenue.search.state import STATE

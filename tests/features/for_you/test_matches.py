@@ -21,6 +21,13 @@ def mine(subjects, **body):
         ({"keywords": ["“fine-tuning”"]}, [0, 1]),
         ({"keywords": ["finetuning -dough"]}, [1]),
         ({"keywords": ["quanti*", "puzzle"]}, [1, 3]),
+        ({"keywords": ["quanti* -dough"]}, [1]),
+        ({"keywords": ["finetun*"]}, [0, 1]),
+        ({"keywords": ["avoid fine*ing"]}, [1]),
+        ({"keywords": ["all:Holm"]}, [0]),
+        # Phrases, as "Ti:sapphire" and "controlled NOT gate" are.
+        ({"keywords": ["Ti:sourdough", "dough NOT crust"]}, []),
+        ({"keywords": ["crumb AND crust", "finetuning AND quantify"]}, [1]),
         ({"keywords": ["$\\alpha$"]}, [1]),
         ({"keywords": ["*", '"', "(", "zz*"]}, []),
         ({"authors": ["Soren Holm", "Ada Nemo"]}, [0, 1]),
@@ -37,10 +44,10 @@ def test_only_mine_and_the_marks_match_as_the_search_does(subjects, lists, expec
 
 
 def test_marks_are_as_the_page_writes_them(subjects):
-    body = {"keywords": ["finetuning", "gait"], "authors": ["Soren Holm"], "ids": NAMED[:1]}
+    body = {"keywords": ["finetuning", "gait", "ris*"], "authors": ["Soren Holm"], "ids": NAMED[:1]}
     assert subjects.api("POST", "/recommendations/marks", body).json["papers"][NAMED[0]] == {
-        "names": ["finetuning", "Soren Holm"],
-        "words": ["Fine-tuning"],
+        "names": ["finetuning", "ris*", "Soren Holm"],
+        "words": ["Fine-tuning", "rises"],
         "authors": ["Søren Holm"],
     }
 
@@ -49,7 +56,7 @@ def test_marks_are_as_the_page_writes_them(subjects):
     ("limit", "most"), [("MATCHES_A_PAGE", 5), ("MATCHES_A_PAGE", EACH), ("DAYS_A_PAGE", 1)]
 )
 def test_only_mine_pages_through_a_list_without_a_gap_or_a_repeat(subjects, monkeypatch, limit, most):
-    monkeypatch.setattr(f"peer_revenue.features.for_you.only_mine.{limit}", most)
+    monkeypatch.setattr(f"peer_revenue.features.for_you.parts.{limit}", most)
     seen, cursor = [], ""
     while cursor is not None:
         ids, answer = mine(subjects, authors=["Bo Roe"], watch="cs.RO", cursor=cursor)

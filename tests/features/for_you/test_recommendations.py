@@ -162,7 +162,7 @@ def test_a_long_span_reaches_older_listings_and_the_back_catalogue(own_site, mon
     old = paper("Walkers", "Humanoid locomotion with legged robots.", MONDAY.replace(year=2019), listed=False)
     write_papers(own_site.store, [old], bulk=True)
     own_site.index()
-    monkeypatch.setattr("peer_revenue.features.for_you.span.RECENT_LISTINGS", 1)
+    monkeypatch.setattr("peer_revenue.features.for_you.background.RECENT_LISTINGS", 1)
     answer = ranked(own_site, saved=[id_of("robots", 0)], authors=["Ada Nemo"], **{"from": "2019"})
     good = {one["id"] for one in answer["papers"] if one["good"]}
     assert old.id in good and not answer["whole"]

@@ -2,16 +2,15 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from peer_revenue.features.for_you import stored_terms
-from peer_revenue.features.for_you.reasons import shared_phrases, short_title
-from peer_revenue.features.for_you.stored_terms import (
+from peer_revenue.features.for_you import background
+from peer_revenue.features.for_you.background import (
     listing_terms,
     read_terms,
     recent_listings,
     store_recent_terms,
 )
-from peer_revenue.features.for_you.terms import count_papers
-from peer_revenue.features.for_you.vectors import Postings, TermOrder, Vectors
+from peer_revenue.features.for_you.reasons import shared_phrases, short_title
+from peer_revenue.features.for_you.terms import Postings, TermOrder, Vectors, count_papers
 from peer_revenue.store.base import Put
 from tests.support.searching import paper
 from tests.support.world import entry
@@ -61,7 +60,7 @@ def is_right(store):
 def test_stored_terms_follow_the_newest_listings_and_are_never_trusted_blindly(own_site, monkeypatch):
     store, day = own_site.store, own_site.next_day
     with monkeypatch.context() as patch:
-        patch.setattr(stored_terms, "read_terms", None)
+        patch.setattr(background, "read_terms", None)
         assert len(listing_terms(store, recent_listings(store)).lengths) == 116
     damaged = stored(store)["ranking#2025-09-02#0"]
     store.write([Put(damaged.key, "{", None)])
@@ -70,7 +69,7 @@ def test_stored_terms_follow_the_newest_listings_and_are_never_trusted_blindly(o
     # The longest that papers can be still fit in an item.
     words = [f"{a}{b}{c}x" for a in "bcdfghjkl" for b in "aeiou" for c in "bcdfghjklmnpq"]
     own_site.settle([entry(day, abstract=" ".join(words)) for _ in range(81)])
-    monkeypatch.setattr(stored_terms, "RECENT_PAPERS", 100)
+    monkeypatch.setattr(background, "RECENT_PAPERS", 100)
     store_recent_terms(store, iter([True, False]).__next__)
     assert is_right(store) and len(stored(store)) == 2
     store_recent_terms(store)

@@ -9,14 +9,13 @@ from pydantic import AfterValidator, Field
 
 from peer_revenue.accounts.preferences import LISTS, Phrase, SearchText
 from peer_revenue.arxiv.ids import parse_id
-from peer_revenue.features.for_you.for_you import ForYou
-from peer_revenue.features.for_you.interests import Interests
-from peer_revenue.features.for_you.ranking import Ranking
-from peer_revenue.features.for_you.related import LOOKED_AT, related_papers
-from peer_revenue.features.for_you.span import Span, span_days
+from peer_revenue.features.for_you.background import Span, span_days
+from peer_revenue.features.for_you.ranking import LOOKED_AT, ForYou, related_papers
+from peer_revenue.features.for_you.reasons import Ranking
 from peer_revenue.model import Model
 from peer_revenue.papers.feed import find_paper
 from peer_revenue.runtime import current
+from peer_revenue.search.interests import Interests
 from peer_revenue.search.opening import current_index
 from peer_revenue.web.api import Body, FromIndex
 from peer_revenue.web.paper_views import AUTHORS_IN_A_LIST, PaperView, paper_view

@@ -1,29 +1,56 @@
-"""The newest papers. They say how rare a term is, and what else a subject's papers say.
+"""The papers of a span, and the newest papers, which say how rare a term is and what else a subject's papers say.
 
-There is a fixed number of them, so a ranking costs the same however large the archive grows.
+There is a fixed number of the newest, so a ranking costs the same however large the archive grows. Their terms are
+stored, so that a cold function need not read them all. Whatever is missing there is counted from the papers.
 """
 
+from base64 import b64decode, b64encode
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from hashlib import sha256
+from typing import Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from peer_revenue.features.for_you.stored_terms import (
-    Listings,
-    listing_terms,
-    recent_edition,
-    recent_listings,
+from peer_revenue.arxiv.taxonomy import canonical_category, is_known
+from peer_revenue.features.for_you import terms
+from peer_revenue.features.for_you.terms import (
+    GAP,
+    Postings,
+    TermCounts,
+    TermOrder,
+    Terms,
+    Vector,
+    Vectors,
+    Weights,
+    count_papers,
+    count_texts,
 )
-from peer_revenue.features.for_you.terms import TermCounts, Terms
-from peer_revenue.features.for_you.vectors import Postings, TermOrder, Vector, Vectors, Weights
-from peer_revenue.store.base import Store
+from peer_revenue.papers.calendar import Seal, read_calendar
+from peer_revenue.papers.lists import (
+    EVERYTHING,
+    DayList,
+    category_list,
+    list_partition,
+    read_day_lists,
+    word_list,
+)
+from peer_revenue.papers.paper import read_papers
+from peer_revenue.search.scope import read_scope
+from peer_revenue.store.base import STREAMED_PARTITION, Delete, Item, Key, Store, Unavailable
+from peer_revenue.store.record import Record
+from peer_revenue.store.retry import batched, retried, write_all
 
 # The part of its weight that is left to a term which no two papers share. Most are chance pairs of words.
 UNSHARED = 0.3
 # How many papers' postings a warm function keeps, at about 3 KB each.
 PAPERS_KEPT = 40_000
 THEME_PAPERS, THEME_TERMS = 1500, 100
+
+Listings = dict[date, list[str]]
 
 
 class Background:
@@ -83,3 +110,194 @@ def read_background(store: Store) -> Background:
         listings = recent_listings(store)
         kept = _backgrounds[store] = Background(edition, listings, listing_terms(store, listings))
     return kept
+
+
+# The newest listings are those that reach either.
+RECENT_PAPERS, RECENT_LISTINGS = 20_000, 60
+# So that the longest papers would still fit in one item.
+PAPERS_A_PART = 80
+PROGRESS = Key("ranking", "terms")
+
+
+class TermsPart(Record):
+    KEY = Key("ranking#{name}", "-")
+    name: str
+    digest: str = ""
+    # Both as little-endian numbers of 32 bits, in base64.
+    packed: str = ""
+    lengths: str = ""
+
+    @property
+    def counts(self) -> TermCounts:
+        return TermCounts(*(np.frombuffer(b64decode(text), "<u4") for text in (self.packed, self.lengths)))
+
+    @classmethod
+    def of(cls, item: Item) -> Self:
+        try:
+            return super().of(item)
+        except Unavailable:
+            return cls(name="damaged")
+
+
+class TermsProgress(Record):
+    KEY = PROGRESS
+    edition: str = ""
+    # Each stored part's digest, by its name.
+    parts: dict[str, str] = {}
+
+
+def _digest(value: object) -> str:
+    return sha256(repr((terms.VERSION, value)).encode()).hexdigest()[:16]
+
+
+def _parts(listings: Listings) -> dict[str, list[str]]:
+    return {
+        f"{day}#{number}": part
+        for day, ids in listings.items()
+        for number, part in enumerate(batched(ids, PAPERS_A_PART))
+    }
+
+
+def recent_edition(store: Store) -> str:
+    """Changes whenever one of the newest listings does."""
+    seals = store.query(STREAMED_PARTITION, reverse=True, limit=RECENT_LISTINGS)
+    return _digest([(seal.key.sk, seal.revision) for seal in seals])
+
+
+def recent_listings(store: Store) -> Listings:
+    listings: Listings = {}
+    for item in store.query(list_partition(EVERYTHING), reverse=True, limit=RECENT_LISTINGS):
+        if sum(map(len, listings.values())) < RECENT_PAPERS:
+            listed = DayList.of(item)
+            listings[listed.day] = listed.new + listed.cross
+    return listings
+
+
+def listing_terms(store: Store, listings: Listings) -> TermCounts:
+    """Of each listing's papers in turn."""
+    parts = _parts(listings)
+    stored = {part.digest: part for part in TermsPart.get_many(store, map(TermsPart.key_of, parts)).values()}
+    found = [(stored.get(_digest(ids)), ids) for ids in parts.values()]
+    return TermCounts.join([part.counts if part else read_terms(store, ids) for part, ids in found])
+
+
+def read_terms(store: Store, ids: Sequence[str]) -> TermCounts:
+    papers = read_papers(store, ids)
+    if len(papers) == len(ids):
+        return count_papers(papers[one] for one in ids)
+    return TermCounts.join(
+        [count_papers([papers[one]]) if one in papers else count_texts([[GAP]]) for one in ids]
+    )
+
+
+@retried
+def store_recent_terms(store: Store, has_time: Callable[[], bool] = lambda: True) -> None:
+    """Safe to stop anywhere, and to run again."""
+    calendar, edition = read_calendar(store), recent_edition(store)
+    progress = TermsProgress.get(store, PROGRESS) or TermsProgress()
+    if progress.edition == edition or not (calendar.latest and calendar.is_writable):
+        return
+    wanted = _parts(recent_listings(store))
+    write_all(store, (Delete(TermsPart.key_of(name)) for name in progress.parts if name not in wanted))
+    progress.parts = {name: digest for name, digest in progress.parts.items() if name in wanted}
+    for name, ids in wanted.items():
+        if progress.parts.get(name) != _digest(ids):
+            if not has_time():
+                break
+            packed, lengths = (
+                b64encode(one.astype("<u4").tobytes()).decode() for one in read_terms(store, ids)
+            )
+            part = TermsPart(name=name, digest=_digest(ids), packed=packed, lengths=lengths)
+            store.write([part.put_regardless()])
+            progress.parts[name] = part.digest
+    else:
+        progress.edition = edition
+    store.write([progress.put()])
+
+
+# The most papers whose terms are counted for one request, as they are not among the stored ones.
+MOST_COUNTED_NOW = 3000
+
+
+@dataclass(frozen=True)
+class Span:
+    since: date
+    until: date
+    # Newest first. Of a long span, only the newest.
+    listings: Listings
+    # The cross-lists among them, which first appeared before.
+    older: list[str]
+    # If set, the span has papers up to this day that are in none of `listings`. The index finds the best of them.
+    rest_until: date | None
+
+    @property
+    def ids(self) -> list[str]:
+        return [paper_id for ids in self.listings.values() for paper_id in ids]
+
+
+def span_days(store: Store, since: str | None, until: str | None) -> tuple[date, date]:
+    """As typed. With neither it is the newest listing, and with only `since` it runs to that."""
+    scope = read_scope(store, None, (since or "").strip() or until, until)
+    last = scope.until or max(read_calendar(store).latest or date.min, scope.since or date.min)
+    return scope.since or last, last
+
+
+def read_span(store: Store, background: Background, since: date, until: date) -> Span:
+    days = day_lists(store, EVERYTHING, since, until)
+    listings: Listings = {}
+    older, room, rest_until = [], MOST_COUNTED_NOW, None
+    for listed in days:
+        ids = listed.new + listed.cross
+        room -= len(ids) * (listed.day not in background.days)
+        if listings and (room < 0 or len(listings) == RECENT_LISTINGS):
+            rest_until = listed.day
+            break
+        listings[listed.day] = ids
+        older += listed.cross
+    else:
+        # Before the first listing there may be the back catalogue.
+        if not store.query(list_partition(EVERYTHING), high=str(since), limit=1):
+            rest_until = min(listings, default=until)
+    return Span(since, until, listings, older, rest_until)
+
+
+def day_lists(
+    store: Store, name: str, since: date, until: date, most: int = RECENT_LISTINGS + 1
+) -> list[DayList]:
+    """Newest first. By default, one more than are ever ranked whole."""
+    return read_day_lists(store, name, since, until, most)
+
+
+def listing_before(store: Store, day: date) -> date | None:
+    """That day, if it has a listing, or else the nearest before it."""
+    return next((listed.day for listed in day_lists(store, EVERYTHING, date.min, day, 1)), None)
+
+
+def listing_after(store: Store, day: date) -> date | None:
+    items = store.query(list_partition(EVERYTHING), low=str(day), limit=1)
+    return date.fromisoformat(items[0].key.sk) if items else None
+
+
+def recent_days(store: Store) -> list[date]:
+    """Of the newest listings, newest first."""
+    seals = map(Seal.of, store.query(STREAMED_PARTITION, reverse=True, limit=RECENT_LISTINGS))
+    return [seal.day for seal in seals if seal.outcome == "listed"]
+
+
+def watched_category(name: str) -> str | None:
+    """Letter case matters only where a name could be both: `math` is the archive, and `MATH` a word."""
+    category = canonical_category(name)
+    return category if category and ("." in category or (is_known(category) and not name.isupper())) else None
+
+
+def watched_ticker(name: str) -> str:
+    return name.strip().removeprefix("$").upper()
+
+
+def watched_list(name: str) -> str:
+    category = watched_category(name)
+    return category_list(category) if category else word_list(watched_ticker(name))
+
+
+def ids_in(lists: Iterable[DayList]) -> set[str]:
+    return {paper_id for listed in lists for paper_id in listed.new + listed.cross}

@@ -4,12 +4,10 @@ from datetime import date, timedelta
 
 from peer_revenue.arxiv.schedule import ONE_DAY, parse_day
 from peer_revenue.errors import Invalid
-from peer_revenue.features.for_you.account_interests import interests_of
 from peer_revenue.features.for_you.api import MOST_AT_ONCE
+from peer_revenue.features.for_you.background import listing_after, listing_before, recent_days, span_days
 from peer_revenue.features.for_you.feed_key import owner_of_feed
-from peer_revenue.features.for_you.for_you import ForYou
-from peer_revenue.features.for_you.related import related_papers
-from peer_revenue.features.for_you.span import listing_after, listing_before, recent_days, span_days
+from peer_revenue.features.for_you.ranking import ForYou, interests_of, related_papers
 from peer_revenue.papers.feed import FeedRow, find_paper
 from peer_revenue.runtime import current
 from peer_revenue.search.opening import current_index

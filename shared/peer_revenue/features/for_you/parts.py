@@ -1,22 +1,27 @@
 """What scripts ask for: the rows of For you, the marks of a reader's keywords on a page, and "Only mine"."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date
 
 from pydantic import Field
 
-from peer_revenue.arxiv.schedule import parse_day
+from peer_revenue.arxiv.schedule import ONE_DAY, parse_day
 from peer_revenue.features.for_you.api import MOST_AT_ONCE, Ids, Named, RankingRequest
-from peer_revenue.features.for_you.keywords import each_among, keyword_queries
-from peer_revenue.features.for_you.only_mine import matched_days
+from peer_revenue.features.for_you.background import day_lists
+from peer_revenue.features.for_you.ranking import each_among
 from peer_revenue.model import Model
 from peer_revenue.papers.feed import Place, parse_cursor
+from peer_revenue.papers.lists import EVERYTHING, DayList
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.runtime import current
 from peer_revenue.search.index import SearchIndex
+from peer_revenue.search.interests import Interests
 from peer_revenue.search.marking import matching_authors, spans, text_of
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.query import Query, any_of, author_query
+from peer_revenue.search.query import Query, Scope, any_of
+from peer_revenue.store.base import Store
 from peer_revenue.web.api import Body
 from peer_revenue.web.paper_list import PaperRow
 from peer_revenue.web.rendering import templates
@@ -110,16 +115,16 @@ class MinePage(Model):
     next: str | None
 
 
-def _queries(named: Named, index: SearchIndex) -> list[tuple[str, Query]]:
-    keywords = list(keyword_queries(named.keywords, index).items())
-    return keywords + [(name, author_query(name)) for name in named.authors]
+def _queries(named: Named) -> list[tuple[str, Query]]:
+    interests = Interests(keywords=named.keywords, authors=named.authors)
+    return [*interests.keyword_queries().items(), *interests.author_queries().items()]
 
 
 def marks(body: MarksRequest) -> PageMarks:
     index = current_index()
     matched: dict[str, dict[str, Query]] = defaultdict(dict)
-    queries = _queries(body, index)
-    found = each_among(index, [query for _, query in queries], body.ids)
+    queries = _queries(body)
+    found = each_among(index, [query for _, query in queries], list(body.ids))
     for (name, query), ids in zip(queries, found, strict=True):
         for paper_id in ids:
             matched[paper_id][name] = query
@@ -142,7 +147,7 @@ def only_mine(body: MineRequest) -> MinePage:
     newest = parse_day(body.day) if body.day else date.max
     start = parse_cursor(body.cursor) if body.cursor else Place(newest, False, "")
     index = current_index(until=start.day)
-    query = any_of(query for _, query in _queries(body, index))
+    query = any_of(query for _, query in _queries(body))
     days, following = matched_days(store, index, query, selection.lists, start)
     papers = read_papers(store, {place.id for day in days for place in day.places})
     rows = {
@@ -157,3 +162,43 @@ def only_mine(body: MineRequest) -> MinePage:
         days=days, rows=rows, today=current().clock().date(), demo=current().demo
     )
     return MinePage(html=html, next=following.cursor if following else None)
+
+
+DAYS_A_PAGE, MATCHES_A_PAGE = 10, 100
+
+
+@dataclass(frozen=True)
+class MatchedDay:
+    day: date
+    # How many papers the lists have that day, and how many of them match.
+    total: int
+    matching: int
+    # Those on this page.
+    places: list[Place]
+    # And how many are on later ones.
+    left: int
+
+
+def matched_days(
+    store: Store, index: SearchIndex, query: Query, lists: Sequence[str], start: Place
+) -> tuple[list[MatchedDay], Place | None]:
+    """One page of days, some perhaps without a match, and where the next page starts."""
+    by_day: dict[date, list[DayList]] = defaultdict(list)
+    for name in lists:
+        for listed in day_lists(store, name, date.min, start.day, DAYS_A_PAGE + 1):
+            by_day[listed.day].append(listed)
+    if not (days := sorted(by_day, reverse=True)[:DAYS_A_PAGE]):
+        return [], None
+    older = [one for listed in day_lists(store, EVERYTHING, days[-1], days[0]) for one in listed.cross]
+    matching = {*index.ids(query, Scope(since=days[-1], until=days[0])), *index.among(older, query)}
+    found, room = [], MATCHES_A_PAGE
+    for day in days:
+        new = {one for listed in by_day[day] for one in listed.new}
+        ids = new | {one for listed in by_day[day] for one in listed.cross}
+        places = sorted(Place(day, one not in new, one) for one in ids & matching)
+        unseen = [place for place in places if day < start.day or place >= start]
+        found.append(MatchedDay(day, len(ids), len(places), unseen[:room], len(unseen[room:])))
+        if len(unseen) > room:
+            return found, unseen[room]
+        room -= len(unseen)
+    return found, Place(days[-1] - ONE_DAY, False, "0") if len(by_day) > DAYS_A_PAGE else None

@@ -1,99 +1,298 @@
-"""One reader's order of a span, and the reason for each paper."""
+"""Ranks a span of days for a reader, and the whole archive for a paper."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cache, cached_property
 
-from peer_revenue.features.for_you import reasons
-from peer_revenue.features.for_you.examples import Example
-from peer_revenue.features.for_you.keywords import Wanted
-from peer_revenue.features.for_you.reasons import QUOTES, Reason
-from peer_revenue.features.for_you.scoring import GOOD, Scored
-from peer_revenue.features.for_you.vectors import Vector
+import numpy as np
+
+from peer_revenue.accounts.preferences import read_preferences
+from peer_revenue.arxiv.taxonomy import with_archives
+from peer_revenue.errors import NotReady
+from peer_revenue.features.for_you.background import (
+    day_lists,
+    ids_in,
+    listing_terms,
+    read_background,
+    read_span,
+    watched_category,
+    watched_list,
+    watched_ticker,
+)
+from peer_revenue.features.for_you.reasons import Ranking, shared_phrases
+from peer_revenue.features.for_you.scoring import (
+    WATCHED_CATEGORY,
+    Example,
+    PaperExamples,
+    bonuses_for,
+    score,
+    topic_example,
+)
+from peer_revenue.features.for_you.terms import (
+    GAP,
+    TITLE_TIMES,
+    AnyPostings,
+    JoinedPostings,
+    Vector,
+    Vectors,
+    count_papers,
+    is_link,
+    pairs_of,
+    term_of,
+)
+from peer_revenue.features.library.stored import saved_ids
 from peer_revenue.papers.paper import Paper, read_papers
+from peer_revenue.search.hyphens import writings
+from peer_revenue.search.index import SearchIndex
+from peer_revenue.search.interests import Interests, Wanted
+from peer_revenue.search.opening import open_index
+from peer_revenue.search.query import EVERY_PAPER, InCategory, Query, Scope, any_of, wanted_phrases
+from peer_revenue.search.text import tokens
 from peer_revenue.store.base import Store
+from peer_revenue.store.files import Files
 
-# Below this, what two papers share is chance.
-FAINT = GOOD / 2
-
-
-@dataclass(frozen=True)
-class Recommendation:
-    paper: Paper
-    reason: Reason
-    good: bool
-
-    @property
-    def because(self) -> str:
-        return str(self.reason)
+# Of longer lists, the newest count.
+SAVED_COUNTED, DISMISSED_COUNTED = 2000, 500
 
 
-@dataclass(frozen=True)
-class Ranking:
-    store: Store
-    # Of every paper that was scored.
-    ids: Sequence[str]
-    scored: Scored
-    examples: Sequence[Example]
-    # By id, the keywords, searches and authors that a paper matches, and a watched list that has it.
-    matched: Mapping[str, list[Wanted]]
-    watched: Mapping[str, str]
-    # The span's papers that the reader has saved or dismissed already. They are not ranked.
-    saved: list[str]
-    dismissed: list[str]
-    # Saved ids that no stored paper has.
-    unknown: list[str]
-    # False if the span is so long that only the likeliest of its older papers were ranked.
-    whole: bool
-    # True if keywords, authors or older papers are missing because the search index cannot answer yet.
-    lacks_index: bool
+class ForYou:
+    """It remembers each paper and keyword that it has looked at, so a run of many readers should share one."""
 
-    @property
-    def total(self) -> int:
-        return len(self.scored.order)
+    def __init__(
+        self, store: Store, files: Files | None, since: date, until: date, after: "ForYou | None" = None
+    ) -> None:
+        """`after` passes on what it has learnt of saved papers."""
+        self._store, self._files, self._background = store, files, read_background(store)
+        self.span = span = read_span(store, self._background, since, until)
+        self._ids = span.ids
+        self._postings = self._background.kept_postings(
+            tuple(self._ids), lambda: listing_terms(store, span.listings)
+        )
+        self._examples: PaperExamples = after._examples if after else PaperExamples(store, self._background)
+        self._topic = cache(self._make_topic)
+        self._matching = cache(self._find_matching)
+        self._listed = cache(lambda name: ids_in(day_lists(store, watched_list(name), since, until)))
 
-    @property
-    def good(self) -> int:
-        """How many of the first are good matches."""
-        return self.scored.good
-
-    @property
-    def order(self) -> list[str]:
-        return [self.ids[row] for row in self.scored.order.tolist()]
-
-    def page(self, start: int, size: int) -> list[Recommendation]:
-        return self.at(range(start, min(start + size, self.total)))
-
-    def at(self, places: Sequence[int]) -> list[Recommendation]:
-        rows = {place: int(self.scored.order[place]) for place in places}
-        papers = read_papers(self.store, (self.ids[row] for row in rows.values()))
-        return [
-            Recommendation(paper, self._reason(paper, row, place < self.good), place < self.good)
-            for place, row in rows.items()
-            if (paper := papers.get(self.ids[row]))
-        ]
-
-    def _reason(self, paper: Paper, row: int, good: bool) -> Reason:
-        said, watched = reasons.named_reasons(self.matched.get(paper.id, [])), self.watched.get(paper.id)
-        likeness = self.scored.likeness[row]
-        if likeness >= (GOOD if said else FAINT):
-            example = self.examples[self.scored.nearest[row]]
-            if example.id:
-                lead = "; ".join([*said, "like " if good or likeness >= GOOD else "a little like "])
-                return Reason(lead, reasons.short_title(example.name), _in_common(paper, example), example.id)
-            said = said or [f"close to “{example.name.strip(QUOTES)}”{_in_common(paper, example)}"]
-        if said:
-            return Reason("; ".join(said))
-        return Reason(
-            reasons.watch_reason(watched)
-            if watched
-            else f"new {reasons.category_reason(paper.categories[0])}"
+    def rank(self, interests: Interests, within: Sequence[str] = ()) -> Ranking:
+        """With `within`, only the papers of those categories and words."""
+        dismissed = set(interests.dismissed)
+        counted = [one for one in dict.fromkeys(interests.saved) if one not in dismissed][:SAVED_COUNTED]
+        liked = self._examples.of(counted)
+        needs_index = bool(
+            interests.keywords or interests.authors or interests.searches or self.span.rest_until
+        )
+        wanted = interests.wanted() if needs_index and self._index else []
+        examples = [*liked.values(), *filter(None, map(self._topic, wanted))]
+        further = self._further(examples, wanted, within or interests.watch)
+        ids = [*self._ids, *further]
+        matched = self._matched(wanted, further)
+        watched = self._watched(interests.watch, further)
+        unwanted = list(self._examples.of(interests.dismissed[:DISMISSED_COUNTED]).values())
+        # A late cross-list is in two listings, and is ranked once.
+        rows = {paper_id: row for row, paper_id in enumerate(ids)}
+        if within:
+            rows = {one: rows[one] for one in self._watched(within, further) if one in rows}
+        saved = set(interests.saved) - dismissed
+        ranked = np.zeros(len(ids), bool)
+        ranked[[row for one, row in rows.items() if one not in saved and one not in dismissed]] = True
+        bonuses = bonuses_for(rows, len(ids), matched, watched, only_watches=not examples)
+        postings = self._postings_with(further)
+        if not examples:
+            # With nothing better to go by, the subjects that these papers are most about come first.
+            theme = self._background.theme_of(watched.keys() & rows.keys() or rows)
+            bonuses.score[:] += WATCHED_CATEGORY * postings.likeness(theme)
+        return Ranking(
+            store=self._store,
+            ids=ids,
+            scored=score(postings, examples, unwanted, bonuses, ranked),
+            examples=examples,
+            matched=matched,
+            watched=watched,
+            saved=sorted(saved & rows.keys()),
+            dismissed=sorted(dismissed & rows.keys()),
+            unknown=[one for one in counted if one not in liked],
+            whole=not further or self._count_all() <= len(set(ids)),
+            lacks_index=needs_index and not (self._index and not self._index.looked_back_to),
         )
 
+    @cached_property
+    def _index(self) -> SearchIndex | None:
+        try:
+            return open_index(self._store, self._files, self.span.since, self.span.until)
+        except NotReady:
+            return None
 
-def _in_common(paper: Paper, example: Example) -> str:
-    """A saved paper's own words come before those that it has from its neighbours."""
-    own = Vector(example.own.terms, example.vector.weights_of(example.own.terms))
-    phrases = (example.id and reasons.shared_phrases(paper, own)) or reasons.shared_phrases(
-        paper, example.vector
+    def _make_topic(self, one: Wanted) -> Example | None:
+        if not self._index or one.kind == "title":
+            return None
+        lexicon = self._index.lexicon
+        ways = (
+            way
+            for phrase in wanted_phrases(one.query, lexicon.words_like)
+            for way in writings(phrase, lexicon)
+        )
+        phrases = list(dict.fromkeys(" ".join(way.tokens) for way in ways))
+        return topic_example(self._background, one.text, phrases) if phrases else None
+
+    def _further(
+        self, examples: list[Example], wanted: list[Wanted], lists: Sequence[str]
+    ) -> dict[str, Paper]:
+        if not (self.span.rest_until and self._index):
+            return {}
+        scope, listed = Scope(since=self.span.since, until=self.span.rest_until), set(self._ids)
+        found = worth_a_look(
+            self._index, scope, examples, wanted, list(filter(None, map(watched_category, lists)))
+        )
+        return read_papers(self._store, (one for one in found if one not in listed))
+
+    def _count_all(self) -> int:
+        return (
+            self._index.totals(Scope(since=self.span.since, until=self.span.until)).total
+            if self._index
+            else 0
+        )
+
+    def _postings_with(self, further: dict[str, Paper]) -> AnyPostings:
+        if not further:
+            return self._postings
+        return JoinedPostings(self._postings, self._background.postings_of(count_papers(further.values())))
+
+    def _find_matching(self, one: Wanted) -> list[str]:
+        days = self.span.listings
+        return (
+            self._index.ids(one.query, Scope(since=min(days), until=max(days)))
+            + self._index.among(self.span.older, one.query)
+            if days and self._index
+            else []
+        )
+
+    def _matched(self, wanted: list[Wanted], further: dict[str, Paper]) -> dict[str, list[Wanted]]:
+        matched = defaultdict(list)
+        beyond = (
+            each_among(self._index, [one.query for one in wanted], list(further))
+            if wanted and self._index
+            else []
+        )
+        for one, more in zip(wanted, beyond, strict=True):
+            for paper_id in {*self._matching(one), *more}:
+                matched[paper_id].append(one)
+        return matched
+
+    def _watched(self, names: Sequence[str], further: dict[str, Paper]) -> dict[str, str]:
+        """By id, one of the lists that has the paper. A word says more than a category."""
+        watched: dict[str, str] = {}
+        for name in sorted(names, key=lambda name: not watched_category(name)):
+            category, ticker = watched_category(name), watched_ticker(name)
+            more = (
+                paper.id
+                for paper in further.values()
+                if (category in with_archives(paper.categories) if category else ticker in paper.words)
+            )
+            watched |= dict.fromkeys([*self._listed(name), *more], name)
+        return watched
+
+
+# The papers fetched by likeness, and again by name.
+MOST_FETCHED = 600
+MOST_EXAMPLES, WORDS_AN_EXAMPLE = 30, 12
+
+
+def worth_a_look(
+    index: SearchIndex,
+    scope: Scope,
+    examples: Sequence[Example],
+    wanted: Sequence[Wanted],
+    categories: Sequence[str],
+) -> list[str]:
+    """The older papers of a span that is too long to rank whole."""
+    found: list[str] = []
+    # Spread over the whole list, so that an old interest is not left out.
+    asked = examples[:: len(examples) // MOST_EXAMPLES + 1]
+    for example in asked:
+        words = sorted(set(tokens(example.text)))
+        weights = example.vector.weights_of(np.array(list(map(term_of, words)), np.uint32))
+        heaviest = {
+            words[at]: float(weights[at]) for at in np.argsort(-weights)[:WORDS_AN_EXAMPLE] if weights[at]
+        }
+        found += (
+            [one for one, _ in index.similar(heaviest, scope, MOST_FETCHED // len(asked))] if heaviest else []
+        )
+    for one in wanted:
+        found += index.search(one.query, scope, limit=max(MOST_FETCHED // len(wanted), 1)).ids
+    if not found:
+        found = index.ids(
+            any_of(map(InCategory, categories)) if categories else EVERY_PAPER, scope, MOST_FETCHED
+        )
+    return list(dict.fromkeys(found))
+
+
+def each_among(index: SearchIndex, queries: Sequence[Query], ids: list[str]) -> list[list[str]]:
+    """For each query, those of the ids that it matches."""
+    # Most match nothing, and one search finds that out.
+    some = index.among(ids, any_of(queries))
+    return [index.among(some, query) for query in queries]
+
+
+def interests_of(store: Store, account_id: str) -> Interests:
+    """For an account's feed and its mail. A browser sends its own with each request."""
+    lists = read_preferences(store, account_id)
+    return Interests(
+        saved=saved_ids(store, account_id),
+        dismissed=lists.dismissed,
+        watch=lists.watch,
+        keywords=lists.keywords,
+        authors=lists.authors,
+        searches=lists.searches,
     )
-    return f": {', '.join(phrases)}" if phrases else ""
+
+
+# The index finds this many on each side of the paper's day, by this many of its words.
+LOOKED_AT, SEARCH_WORDS = 30, 25
+# Of a term that the paper lacks. It only lengthens the other paper's vector, and is not worth looking up.
+USUAL_RARITY = 4.0
+LEAST_LIKENESS = 0.04
+
+
+@dataclass(frozen=True)
+class RelatedPaper:
+    paper: Paper
+    later: bool
+    phrases: list[str]
+
+
+def related_papers(store: Store, index: SearchIndex, paper: Paper, most: int) -> list[RelatedPaper]:
+    """The most alike first. Earlier and later papers share the places evenly, as far as each can fill its half."""
+    abstract = " ".join(chunk for chunk in paper.abstract.split() if not is_link(chunk))
+    words = [*tokens(paper.title), "and"] * TITLE_TIMES + tokens(abstract)
+    counts = Counter(word for word in words if term_of(word) != GAP)
+    rarity = {word: index.lexicon.rarity(index.doc_freq(word)) for word in counts}
+    # A word that only this paper has would find nothing.
+    shared = [word for word in counts if index.doc_freq(word) > 1] or list(counts)
+    chosen = sorted(shared, key=lambda word: -(1 + math.log(counts[word])) * rarity[word])[:SEARCH_WORDS]
+    weights, day = {word: 1 + math.log(counts[word]) for word in chosen}, paper.appeared.day
+    sides = [Scope(until=day - timedelta(days=1)), Scope(since=day)] if weights else []
+    found = [one for side in sides for one, _ in index.similar(weights, side, LOOKED_AT) if one != paper.id]
+    others = [one for one in read_papers(store, found).values() if not one.withdrawn]
+    terms = count_papers([paper, *others])
+    known = _rarities(words, rarity).weights_of(terms.terms)
+    vectors = Vectors(terms, np.where(known > 0, known, USUAL_RARITY))
+    ranked = sorted((-vectors[0].dot(vectors[row]), one.id, one) for row, one in enumerate(others, 1))
+    alike = [other for likeness, _, other in ranked if -likeness >= LEAST_LIKENESS]
+    later = [(other.appeared.day, other.id) > (day, paper.id) for other in alike]
+    in_turn = sorted(range(len(alike)), key=lambda place: later[:place].count(later[place]))
+    return [
+        RelatedPaper(alike[at], later[at], shared_phrases(alike[at], vectors[0]))
+        for at in sorted(in_turn[:most])
+    ]
+
+
+def _rarities(words: list[str], rarity: dict[str, float]) -> Vector:
+    """Counting a pair in the index is slow, so it is taken to be a little rarer than its rarer word."""
+    terms = np.array(list(map(term_of, words)), np.uint32)
+    singles = np.array([rarity.get(word, 0) for word in words], np.float32)
+    pairs = np.maximum(singles[:-1], singles[1:]) + np.minimum(singles[:-1], singles[1:]) / 2
+    every, first = np.unique(np.concatenate([terms, pairs_of(terms)]), return_index=True)
+    return Vector(every, np.concatenate([singles, pairs])[first])

@@ -1,19 +1,20 @@
-"""Why a paper was chosen, in a few words."""
+"""One reader's order of a span, and in a few words why each paper is there."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
 
 import numpy as np
 
 from peer_revenue.arxiv.taxonomy import ARCHIVES, categories
-from peer_revenue.features.for_you.keywords import Wanted
-from peer_revenue.features.for_you.span import watched_category, watched_ticker
-from peer_revenue.features.for_you.terms import GAP, pairs_of, words_of
-from peer_revenue.features.for_you.vectors import Vector
-from peer_revenue.papers.paper import Paper
+from peer_revenue.features.for_you.background import watched_category, watched_ticker
+from peer_revenue.features.for_you.scoring import GOOD, Example, Scored
+from peer_revenue.features.for_you.terms import GAP, Vector, pairs_of, words_of
+from peer_revenue.papers.paper import Paper, read_papers
+from peer_revenue.search.interests import Wanted
 from peer_revenue.search.text import without_tex
+from peer_revenue.store.base import Store
 from peer_revenue.text.terms import FUNCTION_WORDS
 
 MOST_PHRASES, LONGEST_PHRASE, LONGEST_NAME = 2, 3, 40
@@ -115,3 +116,84 @@ def category_reason(category: str) -> str:
 def watch_reason(name: str) -> str:
     category = watched_category(name)
     return f"{category_reason(category) if category else f'uses ${watched_ticker(name)}'}, which you watch"
+
+
+# Below this, what two papers share is chance.
+FAINT = GOOD / 2
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    paper: Paper
+    reason: Reason
+    good: bool
+
+    @property
+    def because(self) -> str:
+        return str(self.reason)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    store: Store
+    # Of every paper that was scored.
+    ids: Sequence[str]
+    scored: Scored
+    examples: Sequence[Example]
+    # By id, the keywords, searches and authors that a paper matches, and a watched list that has it.
+    matched: Mapping[str, list[Wanted]]
+    watched: Mapping[str, str]
+    # The span's papers that the reader has saved or dismissed already. They are not ranked.
+    saved: list[str]
+    dismissed: list[str]
+    # Saved ids that no stored paper has.
+    unknown: list[str]
+    # False if the span is so long that only the likeliest of its older papers were ranked.
+    whole: bool
+    # True if keywords, authors or older papers are missing because the search index cannot answer yet.
+    lacks_index: bool
+
+    @property
+    def total(self) -> int:
+        return len(self.scored.order)
+
+    @property
+    def good(self) -> int:
+        """How many of the first are good matches."""
+        return self.scored.good
+
+    @property
+    def order(self) -> list[str]:
+        return [self.ids[row] for row in self.scored.order.tolist()]
+
+    def page(self, start: int, size: int) -> list[Recommendation]:
+        return self.at(range(start, min(start + size, self.total)))
+
+    def at(self, places: Sequence[int]) -> list[Recommendation]:
+        rows = {place: int(self.scored.order[place]) for place in places}
+        papers = read_papers(self.store, (self.ids[row] for row in rows.values()))
+        return [
+            Recommendation(paper, self._reason(paper, row, place < self.good), place < self.good)
+            for place, row in rows.items()
+            if (paper := papers.get(self.ids[row]))
+        ]
+
+    def _reason(self, paper: Paper, row: int, good: bool) -> Reason:
+        said, watched = named_reasons(self.matched.get(paper.id, [])), self.watched.get(paper.id)
+        likeness = self.scored.likeness[row]
+        if likeness >= (GOOD if said else FAINT):
+            example = self.examples[self.scored.nearest[row]]
+            if example.id:
+                lead = "; ".join([*said, "like " if good or likeness >= GOOD else "a little like "])
+                return Reason(lead, short_title(example.name), _in_common(paper, example), example.id)
+            said = said or [f"close to “{example.name.strip(QUOTES)}”{_in_common(paper, example)}"]
+        if said:
+            return Reason("; ".join(said))
+        return Reason(watch_reason(watched) if watched else f"new {category_reason(paper.categories[0])}")
+
+
+def _in_common(paper: Paper, example: Example) -> str:
+    """A saved paper's own words come before those that it has from its neighbours."""
+    own = Vector(example.own.terms, example.vector.weights_of(example.own.terms))
+    phrases = (example.id and shared_phrases(paper, own)) or shared_phrases(paper, example.vector)
+    return f": {', '.join(phrases)}" if phrases else ""

@@ -1,4 +1,4 @@
-"""A paper's terms: its words, pairs of neighbouring words, and categories, each as a number."""
+"""A paper's terms (its words, pairs of words and categories, each as a number), and how alike texts are in them."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -93,3 +93,123 @@ def count_texts(texts: Sequence[list[int]]) -> TermCounts:
     packed = found.astype(np.uint32) << COUNT_BITS | np.minimum(counts, MOST_COUNTED).astype(np.uint32)
     lengths = np.bincount((found >> 32).astype(np.intp), minlength=len(texts))
     return TermCounts(packed.astype(np.uint32), lengths.astype(np.uint32))
+
+
+Weights = NDArray[np.floating]
+Places = NDArray[np.intp]
+
+
+class Vector(NamedTuple):
+    # In order, each once.
+    terms: Terms
+    weights: Weights
+
+    def heaviest(self, most: int) -> "Vector":
+        kept = np.sort(highest(self.weights, most))
+        return Vector(self.terms[kept], self.weights[kept])
+
+    def unit(self) -> "Vector":
+        return Vector(self.terms, self.weights / (np.linalg.norm(self.weights) or 1))
+
+    def weights_of(self, terms: Terms) -> Weights:
+        """Zero for those that it lacks."""
+        places, found = look_up(self.terms, terms)
+        weights = np.zeros(len(terms), np.float32)
+        weights[found] = self.weights[places[found]]
+        return weights
+
+    def dot(self, other: "Vector") -> float:
+        return float(self.weights_of(other.terms) @ other.weights)
+
+    @classmethod
+    def sum(cls, vectors: Sequence[Self], shares: Sequence[float] | None = None) -> Self:
+        terms, places = np.unique(np.concatenate([one.terms for one in vectors]), return_inverse=True)
+        weights = np.concatenate([one.weights for one in vectors])
+        if shares is not None:
+            weights = weights * np.repeat(shares, [len(one.terms) for one in vectors])
+        return cls(terms, np.bincount(places, weights, len(terms)).astype(np.float32))
+
+
+NOTHING = Vector(np.zeros(0, np.uint32), np.zeros(0, np.float32))
+
+
+class Vectors:
+    """The tf-idf vector of each of several texts, with a length of 1."""
+
+    def __init__(self, counts: TermCounts, rarities: Weights) -> None:
+        """`rarities` has one for each of the texts' terms."""
+        self.terms, self.size = counts.terms, len(counts.lengths)
+        self.rows = np.repeat(np.arange(self.size, dtype=np.int32), counts.lengths)
+        weights = (1 + np.log((counts.packed & MOST_COUNTED).astype(np.float32))) * rarities
+        norms = np.sqrt(np.bincount(self.rows, weights**2, self.size)).astype(np.float32)
+        self.weights: Weights = weights / norms[self.rows]
+        self._starts: list[int] = [0, *np.cumsum(counts.lengths).tolist()]
+
+    def __getitem__(self, row: int) -> Vector:
+        span = slice(self._starts[row], self._starts[row + 1])
+        return Vector(self.terms[span], self.weights[span])
+
+
+class TermOrder(NamedTuple):
+    """Sorts many texts' terms, so that all uses of one lie together."""
+
+    order: Places
+    # Each term once, and where its uses start. The last start is the end.
+    terms: Terms
+    starts: Places
+
+    @classmethod
+    def of(cls, terms: Terms) -> Self:
+        # Sorting numbers is several times faster than `argsort`.
+        keys = np.sort(terms.astype(np.uint64) << 32 | np.arange(len(terms), dtype=np.uint64))
+        in_order = (keys >> 32).astype(np.uint32)
+        firsts = np.flatnonzero(np.diff(in_order, prepend=np.uint32(0)))
+        return cls(keys.astype(np.uint32).astype(np.intp), in_order[firsts], np.append(firsts, len(terms)))
+
+    def spread(self, values: Weights) -> Weights:
+        """From a value for each term to one for each use, in the texts' own order."""
+        spread = np.empty(len(self.order), np.float32)
+        spread[self.order] = np.repeat(values, np.diff(self.starts))
+        return spread
+
+
+class Postings:
+    """For each term, the texts that have it."""
+
+    def __init__(self, vectors: Vectors, order: TermOrder) -> None:
+        self.size, self._terms, self._starts = vectors.size, order.terms, order.starts
+        self._rows, self._weights = vectors.rows[order.order], vectors.weights[order.order]
+
+    def likeness(self, vector: Vector) -> Weights:
+        """Its dot product with each text."""
+        places, found = look_up(self._terms, vector.terms)
+        starts = self._starts[places[found]]
+        sizes = self._starts[places[found] + 1] - starts
+        uses = np.arange(sizes.sum()) + np.repeat(starts - sizes.cumsum() + sizes, sizes)
+        products = self._weights[uses] * np.repeat(vector.weights[found], sizes)
+        return np.bincount(self._rows[uses], products, self.size).astype(np.float32)
+
+
+class JoinedPostings:
+    """The texts of one, and then those of another."""
+
+    def __init__(self, *parts: Postings) -> None:
+        self._parts, self.size = parts, sum(part.size for part in parts)
+
+    def likeness(self, vector: Vector) -> Weights:
+        return np.concatenate([part.likeness(vector) for part in self._parts])
+
+
+AnyPostings = Postings | JoinedPostings
+
+
+def look_up(known: Terms, terms: Terms) -> tuple[Places, NDArray[np.bool_]]:
+    """Where each term is among the known ones, which are in order, and whether it is there at all."""
+    places = np.minimum(known.searchsorted(terms), len(known) - 1)
+    return places, known[places] == terms if len(known) else np.zeros(len(terms), bool)
+
+
+def highest(values: Weights, most: int) -> Places:
+    """The places of the highest values that are above zero, in no order."""
+    places = np.flatnonzero(values > 0)
+    return places if len(places) <= most else places[np.argpartition(values[places], -most)[-most:]]

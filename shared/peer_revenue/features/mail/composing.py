@@ -8,9 +8,7 @@ from urllib.parse import urlencode
 from peer_revenue.accounts.account import read_account
 from peer_revenue.arxiv.schedule import next_listing_day
 from peer_revenue.errors import Invalid, NotReady
-from peer_revenue.features.for_you.account_interests import interests_of
-from peer_revenue.features.for_you.for_you import ForYou
-from peer_revenue.features.for_you.interests import Interests
+from peer_revenue.features.for_you.ranking import ForYou, interests_of
 from peer_revenue.features.mail.messages import Digest, MailedPaper, Section
 from peer_revenue.features.mail.subscription import Subscription
 from peer_revenue.features.results.news import news_since
@@ -19,6 +17,7 @@ from peer_revenue.papers.lists import EVERYTHING, read_day_lists
 from peer_revenue.papers.paper import Paper
 from peer_revenue.papers.texts import change_on
 from peer_revenue.runtime import Runtime
+from peer_revenue.search.interests import Interests
 from peer_revenue.search.opening import open_index
 from peer_revenue.search.query import Query, Scope, author_query, parse_query
 

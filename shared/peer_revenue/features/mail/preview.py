@@ -5,7 +5,6 @@ from aws_lambda_powertools.event_handler import Response
 from peer_revenue.accounts.account import read_account
 from peer_revenue.arxiv.schedule import previous_listing_day
 from peer_revenue.errors import NotFound
-from peer_revenue.features.for_you.interests import Interests
 from peer_revenue.features.mail.composing import Composer
 from peer_revenue.features.mail.messages import Digest, render
 from peer_revenue.features.results.looks import Seen
@@ -16,6 +15,7 @@ from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.lists import EVERYTHING, DayList, list_key
 from peer_revenue.papers.paper import read_papers
 from peer_revenue.runtime import current
+from peer_revenue.search.interests import Interests
 from peer_revenue.store.base import Store
 from peer_revenue.web.rendering import HTML, Page
 

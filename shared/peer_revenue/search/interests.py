@@ -1,0 +1,77 @@
+"""What a reader cares for, and the queries that it stands for wherever papers are matched, ranked or mailed."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from peer_revenue.errors import Invalid
+from peer_revenue.search.query import (
+    Query,
+    author_query,
+    is_a_search,
+    parse_keyword,
+    parse_query,
+    sharing_completions,
+)
+
+# How many phrases all the stars in one of a reader's lists are spelt out as.
+COMPLETIONS_A_LIST = 400
+
+# "title" is a keyword in a title, and "initials" a followed author whom the paper names too briefly to be sure.
+Kind = Literal["keyword", "title", "search", "author", "initials"]
+
+
+@dataclass(frozen=True)
+class Wanted:
+    kind: Kind
+    text: str
+    query: Query
+
+
+@dataclass(frozen=True)
+class Interests:
+    # Ids, newest first.
+    saved: Sequence[str] = ()
+    dismissed: Sequence[str] = ()
+    # Categories and tickers.
+    watch: Sequence[str] = ()
+    keywords: Sequence[str] = ()
+    authors: Sequence[str] = ()
+    # As typed in the search box.
+    searches: Sequence[str] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        """Dismissals alone say nothing of what to show."""
+        return not (self.saved or self.watch or self.keywords or self.authors or self.searches)
+
+    def keyword_queries(self) -> dict[str, Query]:
+        return _each(parse_keyword, self.keywords)
+
+    def search_queries(self) -> dict[str, Query]:
+        return _each(parse_query, self.searches)
+
+    def author_queries(self) -> dict[str, Query]:
+        return _each(author_query, self.authors)
+
+    def wanted(self) -> list[Wanted]:
+        """Finer, for a ranking, to which it matters where a keyword stands and how surely an author is named."""
+        phrases = [text for text in self.keywords if not is_a_search(text)]
+        kinds: dict[Kind, dict[str, Query]] = {
+            "search": self.search_queries(),
+            "keyword": self.keyword_queries(),
+            "title": _each(lambda text: parse_keyword(text, ("title",)), phrases),
+            "author": _each(lambda name: author_query(name, "exact"), self.authors),
+            "initials": _each(lambda name: author_query(name, "initials"), self.authors),
+        }
+        return [Wanted(kind, *one) for kind, queries in kinds.items() for one in queries.items()]
+
+
+def _each(parse: Callable[[str], Query], texts: Iterable[str]) -> dict[str, Query]:
+    """By text. One that is blank, or that the search would refuse, must not cost the reader the rest."""
+    queries = {}
+    for text in filter(str.strip, texts):
+        with suppress(Invalid):
+            queries[text] = parse(text)
+    return dict(zip(queries, sharing_completions(list(queries.values()), COMPLETIONS_A_LIST), strict=True))
