@@ -47,6 +47,8 @@ class Monitoring(Construct):
             self._alarm(
                 "LateListing", late, _reported("ingest", "ListingLateHours"), 6, periods=2, silence=True
             )
+            stuck = "For six hours a page of arXiv's catalogue could not be read or stored."
+            self._alarm("HarvestStuck", stuck, _reported("ingest", "HarvestStuckHours"), 6)
         # A run that settles a day reports none, so a first run may take as long as it needs.
         unsettled = "For four hours a day has waited and none has settled, or the pricer is not running."
         self._alarm(

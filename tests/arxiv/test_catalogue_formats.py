@@ -6,11 +6,12 @@ from datetime import date
 import pytest
 
 from peer_revenue.arxiv.api import is_api_answer, read_api_answer
-from peer_revenue.arxiv.listing import Malformed
+from peer_revenue.arxiv.listing import Malformed, parse_xml
 from peer_revenue.arxiv.metadata import Metadata
 from peer_revenue.arxiv.oai import OaiError, parse_oai
-from peer_revenue.arxiv.rss import parse_feed, parse_xml
+from peer_revenue.arxiv.rss import parse_feed
 from peer_revenue.arxiv.snapshot import read_snapshot_line
+from peer_revenue.typeset import plain
 from tests.support.catalogue import oai_answer, oai_record, snapshot_line
 
 
@@ -111,3 +112,15 @@ def test_real_atom_from_the_api_and_the_feeds(shared_data):
         "cross",
     )
     assert first.license == "http://creativecommons.org/licenses/by-nc-sa/4.0/"
+
+
+def test_what_xml_cannot_hold_is_read_as_the_typesetter_would():
+    for code in (*range(32), 0xFFFE, 0xFFFF):
+        for written in (chr(code), f"&#{code};", f"&#x{code:04X};"):
+            text = parse_xml(f"<a>x{written}y</a>".encode()).text
+            assert text.split() == plain(f"x{chr(code)}y").split(), code
+    assert read_snapshot_line(1, snapshot_line(title="Form\x0cfeed\x00")).id == "1706.00001"
+
+
+def test_an_id_that_cannot_exist_is_named():
+    assert "1501.0002 cannot exist" in read_snapshot_line(1, snapshot_line("1501.0002")).cause

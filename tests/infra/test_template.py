@@ -125,6 +125,7 @@ def test_every_alarm_can_reach_the_topic_and_is_in_the_manual(template):
     topic = alarm_topic(template)
     assert set(alarms(template)) == {
         "ListingLateHours",
+        "HarvestStuckHours",
         "UnsettledDays",
         "ApproximateNumberOfMessagesVisible",
         "DiscoveryGivenUp",

@@ -1,14 +1,17 @@
 """The night's details and the backfill, through OAI-PMH."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
 from itertools import pairwise
+from unittest.mock import Mock
 
 import pytest
 
 from peer_revenue.clock import system_clock
 from peer_revenue.errors import Invalid
 from peer_revenue.ingest.settings import parse_backfill
+from peer_revenue.papers.catalogue import store_metadata
 from peer_revenue.papers.paper import read_papers
 from peer_revenue.papers.whole_months import whole_months
 from tests.support.fake_arxiv import Answer, paper
@@ -179,3 +182,58 @@ def test_the_setting_is_a_year_or_a_word():
     for text in ("1990", "20", "last year"):
         with pytest.raises(Invalid, match="a year from 1991"):
             parse_backfill(text)
+
+
+def spoil(title):
+    return lambda body: body.replace("Spoilt", title)
+
+
+@pytest.mark.parametrize(("title", "kept"), [("Form\x0cfeed", "Form feed"), ("R & D <", None)])
+def test_a_record_that_is_not_xml_costs_no_other(system, arxiv, old, caplog, title, kept):
+    (spoilt,) = arxiv.oai.add(date(2025, 6, 5), paper(id="2506.00099", title="Spoilt"))
+    arxiv.fail("/oai", spoil(title))
+    system.start()
+    system.run(backfill=2025)
+    assert held(system.store, old) == ids(old)
+    assert [one.title for one in read_papers(system.store, [spoilt.id]).values()] == [kept] * bool(kept)
+    assert (spoilt.id in caplog.text) == (not kept)
+
+
+def harvest_fails(system):
+    return "harvest" in system.request("GET", "/api/v1/health").text
+
+
+@pytest.mark.parametrize("fault", ["cut short", "another format", "a crash"])
+def test_a_page_that_never_comes_fails_the_health_check(system, arxiv, monkeypatch, fault):
+    def keep_trying(time):
+        with suppress(MemoryError):
+            system.at(MON, time).run(backfill=2026)
+
+    system.start()
+    papers = arxiv.oai.add(date(2026, 1, 9), *(paper() for _ in range(6)))
+    if fault == "a crash":
+        monkeypatch.setattr("peer_revenue.ingest.harvest.store_metadata", Mock(side_effect=MemoryError))
+    else:
+        change = ("</OAI-PMH>", "") if fault == "cut short" else ("title>", "name>")
+        arxiv.fail("from=2026-01", lambda body: body.replace(*change))
+    keep_trying("09:00")
+    keep_trying("14:30")
+    assert not harvest_fails(system)
+    keep_trying("15:30")
+    assert harvest_fails(system)
+    # Nobody has asked for it since, as when a backfill is turned off.
+    assert not harvest_fails(system.at(MON, "18:00"))
+    arxiv.recover()
+    monkeypatch.setattr("peer_revenue.ingest.harvest.store_metadata", store_metadata)
+    keep_trying("18:00")
+    assert (harvest_fails(system), held(system.store, papers)) == (False, ids(papers))
+
+
+def test_a_control_character_stops_no_page_feed_or_answer_of_the_api(system, arxiv):
+    system.start()
+    crowd = paper(title="Hy\x02phen\x0cand feed", authors=tuple(f"A. Author{n}" for n in range(130)))
+    system.announce(TUE, crowd)
+    arxiv.fail("/oai", 503)
+    system.at(TUE, "00:15").run()
+    stored = system.stored(crowd)
+    assert (system.totals[TUE], stored.title, len(stored.authors)) == (1, "Hyphen and feed", 130)

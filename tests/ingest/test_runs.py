@@ -183,6 +183,7 @@ def test_the_function_reads_its_environment_and_reports_lateness_on_every_run(
             "ingest",
             "PeerRevenue",
         )
+        assert line["HarvestStuckHours"] == [0]
         return line["ListingLateHours"]
 
     monkeypatch.delenv("POWERTOOLS_METRICS_DISABLED", raising=False)

@@ -6,13 +6,14 @@ from itertools import count, permutations
 
 import pytest
 
+from peer_revenue.arxiv.snapshot import read_snapshot_line
 from peer_revenue.papers.catalogue import store_metadata
 from peer_revenue.papers.catalogue_ids import catalogue_ids
 from peer_revenue.papers.intake import record_listing
 from peer_revenue.papers.late_versions import list_late_versions
 from peer_revenue.papers.paper import papers_in_groups
 from peer_revenue.papers.whole_months import OLD_ARCHIVES, SeenIds
-from tests.support.catalogue import record
+from tests.support.catalogue import record, snapshot_line
 from tests.support.memory import MemoryStore
 from tests.support.stores import Killed, contents, dying
 from tests.support.world import MONDAY, entry, few_words
@@ -171,3 +172,14 @@ def test_papers_are_read_in_groups_of_a_bounded_size(world):
     record_listing(world.store, entries[0].announced, entries, "import")
     groups = papers_in_groups(world.store, [one.id for one in entries], 11_000)
     assert [len(group) for group in groups] == [10, 10, 5]
+
+
+def test_et_al_is_not_lost_and_mends_a_paper_that_was_stored_without_it(world):
+    line = snapshot_line(authors="F. Łańcucki, et al", authors_parsed=[["Łańcucki", "F.", ""]])
+    silent = read_snapshot_line(1, line | {"authors": "F. Łańcucki"})
+    # The last is as from arXiv's API, which drops the words.
+    for one in (silent, read_snapshot_line(1, line), silent):
+        store_metadata(world.store, [one])
+    assert world.get("/papers/1706.00001")["byline"] == "F. Łańcucki et al."
+    cited = world.request("GET", "/bibtex?ids=1706.00001").text
+    assert ("@misc{lancucki1706.00001," in cited, "cucki and others}" in cited) == (True, True)

@@ -10,7 +10,7 @@ from lxml.etree import _Element as Element
 
 from peer_revenue.arxiv.authors import AUTHORS_SHOWN, split_authors
 from peer_revenue.arxiv.entry import Entry, EntryType
-from peer_revenue.arxiv.listing import Malformed, checked_entry, stated_day
+from peer_revenue.arxiv.listing import Malformed, checked_entry, stated_day, without_controls
 from peer_revenue.arxiv.subjects import SUBJECTS, subject_of
 
 _TYPES: dict[str, EntryType] = {"New": "new", "Cross": "cross", "Replacement": "replace"}
@@ -74,7 +74,9 @@ def _document(body: bytes) -> Element:
         raise Malformed("it is not UTF-8 text") from None
     if body.rfind(b"<dt") > body.rfind(b"</dl"):
         raise Malformed("it is cut short")
-    root = etree.fromstring(body or b" ", etree.HTMLParser(encoding="utf-8", remove_comments=True))
+    root = etree.fromstring(
+        without_controls(body) or b" ", etree.HTMLParser(encoding="utf-8", remove_comments=True)
+    )
     if root is None:
         raise Malformed("it is blank")
     return root

@@ -1,10 +1,13 @@
 """One day's listing, put together from pages or feeds that each see only a part of arXiv."""
 
+import re
 from collections.abc import Iterable, Mapping
 from datetime import date
 from email.utils import parsedate
 from typing import Any
 
+from lxml import etree
+from lxml.etree import _Element as Element
 from pydantic import ValidationError
 
 from peer_revenue.arxiv.authors import fuller_list
@@ -13,10 +16,35 @@ from peer_revenue.arxiv.subjects import subject_of
 
 # A page of 2,000 entries is about 6 MB.
 MAX_DOCUMENT_BYTES = 30_000_000
+ATOM = "{http://www.w3.org/2005/Atom}"
+# arXiv passes on whatever an author pasted, though XML cannot hold these, even as references.
+_CONTROL = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
+_CONTROL_REFERENCE = re.compile(
+    rb"&#(?:0*([0-8]|1[124-9]|2\d|3[01]|6553[45])|x0*([0-8bcef]|1[\da-f]|fff[ef]));", re.IGNORECASE
+)
 
 
 class Malformed(Exception):
     """A page or feed is not what it should be, so none of it is trusted."""
+
+
+def without_controls(body: bytes) -> bytes:
+    """As the typesetter reads them: a form feed is a space, and the mark of a hyphenation is nothing."""
+    body = _CONTROL_REFERENCE.sub(
+        lambda code: chr(int(code[1] or code[2], 10 if code[1] else 16)).encode(), body
+    )
+    return _CONTROL.sub(lambda control: b" " * control[0].decode().isspace(), body)
+
+
+def parse_xml(body: bytes) -> Element:
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True)
+    try:
+        root = etree.fromstring(without_controls(body).strip(), parser)
+    except etree.XMLSyntaxError as error:
+        raise Malformed(f"it is not whole XML ({error.msg[:120]})") from error
+    if next(root.iter(etree.Entity), None) is not None:
+        raise Malformed("it uses XML entities of its own, which are never expanded")
+    return root
 
 
 def stated_day(text: str) -> date:

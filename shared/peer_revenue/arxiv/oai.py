@@ -1,5 +1,6 @@
 """Reads one OAI-PMH answer, to ListRecords or GetRecord, in `arXiv` or `arXivRaw` form."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -7,12 +8,12 @@ from lxml.etree import _Element as Element
 
 from peer_revenue.arxiv.authors import split_authors
 from peer_revenue.arxiv.description import NameParts
-from peer_revenue.arxiv.listing import Malformed
+from peer_revenue.arxiv.listing import Malformed, parse_xml
 from peer_revenue.arxiv.metadata import Metadata, Unreadable, checked_metadata, dated_versions, named
-from peer_revenue.arxiv.rss import parse_xml
 
 OAI = "{http://www.openarchives.org/OAI/2.0/}"
 _NOTHING_FOUND = ("noRecordsMatch", "idDoesNotExist")
+_RECORD = re.compile(rb"<record>(?:(?!<record>).)*?</record>", re.DOTALL)
 
 
 class OaiError(Malformed):
@@ -32,7 +33,26 @@ class OaiPage:
 
 
 def parse_oai(body: bytes) -> OaiPage:
-    return read_oai(parse_xml(body))
+    return read_oai(parse_records(body))
+
+
+def parse_records(body: bytes) -> Element:
+    """As `parse_xml`, except that a record which is not well formed costs only itself."""
+    try:
+        return parse_xml(body)
+    except Malformed:
+        return parse_xml(_RECORD.sub(_whole_or_emptied, body))
+
+
+def _whole_or_emptied(record: re.Match[bytes]) -> bytes:
+    try:
+        # Within the one prefix that a page declares for its records.
+        parse_xml(b'<page xmlns:xsi="xsi">%b</page>' % record[0])
+    except Malformed:
+        name = re.search(rb"<identifier>[\w.:/-]*</identifier>", record[0])
+        lines = b"\n" * record[0].count(b"\n")
+        return b"<record><header>%b</header>%b</record>" % (name[0] if name else b"", lines)
+    return record[0]
 
 
 def read_oai(root: Element) -> OaiPage:
@@ -60,7 +80,8 @@ def read_oai(root: Element) -> OaiPage:
 def _record(record: Element) -> Metadata | Unreadable:
     line, paper = cast(int, record.sourceline), record.find(f"{OAI}metadata/*")
     if paper is None:
-        return Unreadable(line, "the record has no metadata")
+        name = record.findtext(f"{OAI}header/{OAI}identifier") or "the record"
+        return Unreadable(line, f"{name[:60]} has no metadata that can be read")
     if _name(paper) not in ("arXiv", "arXivRaw"):
         raise Malformed("its records are in another form; ask for metadataPrefix=arXivRaw or arXiv")
     fields = _texts(paper)

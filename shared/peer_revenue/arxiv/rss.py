@@ -4,17 +4,15 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from lxml import etree
 from lxml.etree import _Element as Element
 
 from peer_revenue.arxiv.authors import split_authors
 from peer_revenue.arxiv.entry import Entry
-from peer_revenue.arxiv.listing import Malformed, checked_entry, stated_day
+from peer_revenue.arxiv.listing import ATOM, Malformed, checked_entry, parse_xml, stated_day
 from peer_revenue.arxiv.taxonomy import canonical_category, with_archives
 
 # arXiv stops here without a mark, and drops new papers first.
 MAX_ITEMS = 2000
-ATOM = "{http://www.w3.org/2005/Atom}"
 _CREATOR = "{http://purl.org/dc/elements/1.1/}creator"
 _DESCRIPTION = re.compile(
     r"\s*arXiv:(?P<id>\S+)v(?P<version>\d{1,4})\s+Announce Type:\s*(?P<type>new|cross|replace)(?:-cross)?\s+"
@@ -32,16 +30,6 @@ class Feed:
     @property
     def is_cut(self) -> bool:
         return len(self.entries) >= MAX_ITEMS
-
-
-def parse_xml(body: bytes) -> Element:
-    try:
-        root = etree.fromstring(body.strip(), etree.XMLParser(resolve_entities=False, remove_comments=True))
-    except etree.XMLSyntaxError as error:
-        raise Malformed(f"it is not whole XML ({error.msg[:120]})") from error
-    if next(root.iter(etree.Entity), None) is not None:
-        raise Malformed("it uses XML entities of its own, which are never expanded")
-    return root
 
 
 def parse_feed(body: bytes) -> Feed:

@@ -12,7 +12,7 @@ from peer_revenue.ingest.loop import follow
 from peer_revenue.ingest.run import Worker
 from peer_revenue.ingest.settings import IngestSettings, parse_backfill
 from peer_revenue.ingest.state import read_state
-from peer_revenue.ingest.status import late_hours
+from peer_revenue.ingest.status import harvest_stuck_hours, late_hours
 from peer_revenue.runtime import current
 
 logging.getLogger(__package__).setLevel(logging.INFO)
@@ -37,8 +37,12 @@ def handler(event: dict[str, Any], context: LambdaContext) -> None:
             flags = {name: bool(event and event.get(name)) for name in ("at_once", "unblock", "backfill")}
             follow(runtime.store, read_settings(), worker, **flags)
     finally:
-        late = 0 if runtime.offline else late_hours(*read_state(runtime.store), runtime.clock())
-        metrics.add_metric("ListingLateHours", MetricUnit.NoUnit, round(late, 2))
+        (calendar, state), now = read_state(runtime.store), runtime.clock()
+        for name, hours in (
+            ("ListingLateHours", late_hours(calendar, state, now)),
+            ("HarvestStuckHours", harvest_stuck_hours(state, now)),
+        ):
+            metrics.add_metric(name, MetricUnit.NoUnit, 0 if runtime.offline else round(hours, 2))
         metrics.flush_metrics()
 
 

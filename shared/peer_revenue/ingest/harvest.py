@@ -19,6 +19,8 @@ from peer_revenue.papers.whole_months import mark_whole
 from peer_revenue.store.base import STREAMED_PARTITION, Conflict, Unavailable
 
 log = logging.getLogger(__name__)
+# If more records than this are unreadable, and most of a page, it is arXiv's format that has changed.
+MOST_SKIPPED = 5
 
 
 def harvest_page(run: IngestRun, arxiv: Connection, calendar: Calendar) -> bool:
@@ -29,6 +31,8 @@ def harvest_page(run: IngestRun, arxiv: Connection, calendar: Calendar) -> bool:
     harvest = run.state.harvest = run.state.harvest or _begin(run, calendar)
     harvest.since = backfill_goal(calendar, run.state, run.settings, run.now) or harvest.since
     sweep = harvest.sweeps.setdefault(direction, harvest.next_sweep(direction))
+    # Saved with the request, so that a page which kills its worker is noticed like any other that never comes.
+    sweep.first_try, sweep.last_try = sweep.first_try or run.now, run.now
     began, percent = run.now, int(100 * harvest.share_done)
     try:
         page = _fetch(arxiv, sweep, run.now)
@@ -75,13 +79,20 @@ def _fetch(arxiv: Connection, sweep: Sweep, now: datetime) -> OaiPage:
         {"verb": "ListRecords", "metadataPrefix": "arXivRaw"}
         | {name: day for name, day in bounds.items() if day}
     )
-    return arxiv.get("oai", f"?{query}", parse_oai)
+    return arxiv.get("oai", f"?{query}", _page)
+
+
+def _page(body: bytes) -> OaiPage:
+    page = parse_oai(body)
+    if len(page.skipped) > max(len(page.records), MOST_SKIPPED):
+        raise Malformed(f"most of its records cannot be read ({page.skipped[0].cause})")
+    return page
 
 
 def _resumed_page(token: str, body: bytes) -> OaiPage | None:
     """None if the token has expired."""
     try:
-        page = parse_oai(body)
+        page = _page(body)
     except OaiError as error:
         if error.code == "badResumptionToken":
             return None
@@ -97,6 +108,7 @@ def _advance(harvest: Harvest, direction: Direction, page: OaiPage, now: datetim
     reached = max([sweep.reached, *changes])
     sweep.needs_token = reached == sweep.reached
     sweep.reached, sweep.token, sweep.token_at = reached, page.token, now
+    sweep.first_try = sweep.last_try = None
     if page.token:
         return
     del harvest.sweeps[direction]

@@ -32,6 +32,9 @@ class Sweep(Model):
     token_at: datetime | None = None
     # The last page lay within one day, so only the token leads on.
     needs_token: bool = False
+    # The first and the latest try at a page that is not stored yet.
+    first_try: datetime | None = None
+    last_try: datetime | None = None
 
     def usable_token(self, now: datetime) -> str | None:
         """A token counts records, and an announcement moves some. Past one, a little is read again instead."""

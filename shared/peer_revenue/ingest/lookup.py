@@ -12,8 +12,7 @@ import arxiv as export_api  # type: ignore[import-untyped]
 from peer_revenue.arxiv.authors import AUTHORS_SHOWN, tidy_names
 from peer_revenue.arxiv.entry import Entry, EntryType
 from peer_revenue.arxiv.ids import parse_id
-from peer_revenue.arxiv.listing import Malformed, checked_entry
-from peer_revenue.arxiv.rss import parse_xml
+from peer_revenue.arxiv.listing import ATOM, Malformed, checked_entry, parse_xml, without_controls
 from peer_revenue.arxiv.schedule import feeds_open
 from peer_revenue.ingest.connection import Connection, FetchError
 from peer_revenue.ingest.run import IngestRun
@@ -138,6 +137,6 @@ class _Session:
 
 def _atom(body: bytes) -> bytes:
     """The package takes an error page for a search with no results."""
-    if parse_xml(body).tag != "{http://www.w3.org/2005/Atom}feed":
+    if parse_xml(body).tag != f"{ATOM}feed":
         raise Malformed("it is not an Atom feed")
-    return body
+    return without_controls(body)

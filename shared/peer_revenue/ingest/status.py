@@ -154,6 +154,17 @@ def late_hours(calendar: Calendar, state: IngestState, now: datetime) -> float:
     return 0
 
 
+def harvest_stuck_hours(state: IngestState, now: datetime) -> float:
+    """How long one page of the catalogue has been asked for in vain. One that nobody asks for now is left out."""
+    backoff, hours = state.services.get("oai"), [0.0]
+    for sweep in state.harvest.sweeps.values() if state.harvest else ():
+        if sweep.first_try and sweep.last_try:
+            next_try = backoff.retry_at if backoff else sweep.last_try
+            if now < max(sweep.last_try, next_try) + timedelta(hours=1):
+                hours.append((now - sweep.first_try) / timedelta(hours=1))
+    return max(hours)
+
+
 def _incomplete_days(calendar: Calendar, newest: date) -> list[date]:
     """The missing days, and the first that no run has yet planned for."""
     last = max(calendar.awaited, default=calendar.passed)

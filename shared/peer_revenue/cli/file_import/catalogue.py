@@ -10,8 +10,7 @@ from peer_revenue.arxiv.api import is_api_answer, read_api_answer
 from peer_revenue.arxiv.ids import id_month
 from peer_revenue.arxiv.listing import Malformed
 from peer_revenue.arxiv.metadata import Metadata, Unreadable
-from peer_revenue.arxiv.oai import read_oai
-from peer_revenue.arxiv.rss import parse_xml
+from peer_revenue.arxiv.oai import parse_records, read_oai
 from peer_revenue.arxiv.snapshot import read_snapshot_line
 from peer_revenue.cli.file_import.saved_files import READ_ERRORS, SavedFile, json_values
 from peer_revenue.cli.stores import show_progress
@@ -82,7 +81,7 @@ def _records(file: SavedFile) -> Iterable[Metadata | Unreadable]:
         return (
             read if isinstance(read, Unreadable) else read_snapshot_line(*read) for read in json_values(file)
         )
-    root = parse_xml(file.document())
+    root = parse_records(file.document())
     if is_api_answer(root):
         return read_api_answer(root)
     page = read_oai(root)

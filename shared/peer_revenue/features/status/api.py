@@ -77,7 +77,7 @@ class Health(Model):
 
 
 def health() -> Reply[Health]:
-    """503 if a listing, settlement, the index or mail is stuck."""
+    """503 if a listing, the harvest, settlement, the index or mail is stuck."""
     runtime = current()
     faults = find_faults(runtime)
     if runtime.offers_mail and (hours := read_progress(runtime.store).hours_failing(runtime.clock())) >= 1:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from peer_revenue.ingest import state as ingest
-from peer_revenue.ingest.status import late_hours
+from peer_revenue.ingest.status import harvest_stuck_hours, late_hours
 from peer_revenue.model import Model
 from peer_revenue.papers.calendar import Calendar, read_calendar
 from peer_revenue.papers.changes import has_notes
@@ -62,11 +62,13 @@ def watch_progress(runtime: Runtime) -> None:
 
 
 def find_faults(runtime: Runtime) -> dict[str, str]:
-    """A sentence for each of `listing`, `settlement` and `index` that needs the operator."""
+    """A sentence for each of `listing`, `harvest`, `settlement` and `index` that needs the operator."""
     store, now, faults = runtime.store, runtime.clock(), {}
     calendar, following = ingest.read_state(store)
     if not runtime.offline and (hours := late_hours(calendar, following, now)) >= LATE_HOURS:
         faults["listing"] = f"A listing is {int(hours)} hours overdue."
+    if not runtime.offline and (hours := harvest_stuck_hours(following, now)) >= LATE_HOURS:
+        faults["harvest"] = f"A page of arXiv's catalogue has been asked for in vain for {int(hours)} hours."
     if not calendar.is_writable:
         faults["settlement"] = "Nothing can settle until a restore or an upgrade has finished."
     places = _places(runtime, calendar)
