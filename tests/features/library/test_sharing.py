@@ -53,6 +53,16 @@ def test_a_link_does_not_name_its_account(world, token):
     assert find_account(world.store, "Hypatia").id not in share(world, token)
 
 
+def test_an_api_key_can_revoke_a_link_but_neither_make_nor_see_one(world, token):
+    key = world.api("POST", "/me/keys", {"name": "bot"}, token).json["token"]
+    assert world.api("POST", "/me/library/links", {"tag": TAG}, key).refusal == (403, "sign_in_required")
+    assert world.get("/me/library/links", token)["links"] == []
+    link = share(world, token)
+    other = world.api("POST", "/me/library/links", {"tag": "other", "shared": False}, key).json
+    assert world.get("/me/library/links", key) == other == {"links": [{"tag": TAG, "url": None}]}
+    assert (share(world, key, shared=False), world.request("GET", link).status) == ([], 404)
+
+
 def test_a_link_ends_when_it_is_revoked_or_its_account_does(world, token):
     first = share(world, token)
     assert (

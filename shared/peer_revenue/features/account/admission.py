@@ -5,7 +5,7 @@ import re
 from zxcvbn import zxcvbn
 from zxcvbn.frequency_lists import FREQUENCY_LISTS
 
-from peer_revenue.accounts.links import is_invitation
+from peer_revenue.accounts.links import code_in, is_invitation
 from peer_revenue.errors import Forbidden
 from peer_revenue.features.labs.membership import is_lab_invitation
 from peer_revenue.runtime import Runtime
@@ -54,7 +54,7 @@ def is_common_password(password: str) -> bool:
 
 def require_invitation(runtime: Runtime, invite: str) -> None:
     """`invite` is the code, or the whole link."""
-    code = invite.strip().rpartition("=")[2]
+    code = code_in(invite)
     if not runtime.invite_only:
         return
     if code and (

@@ -1,17 +1,13 @@
 """The secret in the address of an account's private feed. Only its hash is stored."""
 
-import re
-import secrets
 from datetime import datetime
 
-from peer_revenue.accounts.account import Account, personal_key, read_account, unless_closing
-from peer_revenue.accounts.tokens import digest_of
+from peer_revenue.accounts.account import Account, personal_key, unless_closing
+from peer_revenue.accounts.links import code_digest, code_of, follow, new_secret
 from peer_revenue.errors import NotFound
 from peer_revenue.store.base import Delete, Store
 from peer_revenue.store.record import Record
 from peer_revenue.store.retry import retried
-
-_SECRET = re.compile(r"(\w{1,64})\.[\w-]{1,64}", re.ASCII)
 
 
 class FeedKey(Record):
@@ -29,24 +25,23 @@ def read_feed_key(store: Store, account: Account) -> FeedKey | None:
 
 
 @retried
-def new_feed_key(store: Store, account_id: str, now: datetime) -> str:
-    """Returns the secret. The one before stops working."""
-    secret, epoch = f"{account_id}.{secrets.token_urlsafe(24)}", read_account(store, account_id).epoch
-    made = FeedKey(account_id=account_id, digest=digest_of(secret), epoch=epoch, created=now)
-    store.write([made.put_regardless(), unless_closing(store, account_id)])
-    return secret
+def new_feed_key(store: Store, account: Account, now: datetime) -> str:
+    """Returns the code. The one before stops working."""
+    code = code_of(account.id, new_secret())
+    made = FeedKey(account_id=account.id, digest=code_digest(code), epoch=account.epoch, created=now)
+    store.write([made.put_regardless(), unless_closing(store, account.id)])
+    return code
 
 
 def revoke_feed_key(store: Store, account_id: str) -> None:
     store.write([Delete(FeedKey.key_of(account_id))])
 
 
-def owner_of_feed(store: Store, secret: str) -> str:
+def owner_of_feed(store: Store, code: str) -> str:
     """The account's id."""
-    match = _SECRET.fullmatch(secret)
-    account = match and Account.find(store, match[1])
-    found = account and read_feed_key(store, account)
-    if not (found and secrets.compare_digest(found.digest, digest_of(secret))):
+    found = follow(store, FeedKey, code, lambda key: [key.digest])
+    account = found and Account.find(store, found.account_id)
+    if not (found and account and found.epoch == account.epoch):
         raise NotFound(
             "unknown_feed",
             "This feed’s address is wrong, or was revoked. Get a new one on the page For you.",

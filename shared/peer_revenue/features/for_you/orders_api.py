@@ -27,9 +27,9 @@ def get_feed() -> FeedState:
 
 def post_feed() -> NewFeed:
     """A new address for your private feed, in place of any other."""
-    who, now = caller(), current().clock()
-    secret = new_feed_key(current().store, who.account.id, now)
-    return NewFeed(created=now, url=f"{site_origin()}/for-you/feed.atom?key={secret}")
+    now = current().clock()
+    code = new_feed_key(current().store, caller().account, now)
+    return NewFeed(created=now, url=f"{site_origin()}/for-you/feed.atom?key={code}")
 
 
 def delete_feed() -> None:

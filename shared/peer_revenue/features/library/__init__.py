@@ -22,5 +22,6 @@ FEATURE = Feature(
         api("POST /me/library/links", "api.post_shared_link", KEY),
     ],
     personal={"library": [], "library-links": ["link_keys"]},
+    download="sharing.own_shared_tags",
     erase="sharing.erase_links",
 )

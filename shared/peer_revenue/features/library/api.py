@@ -12,14 +12,14 @@ from peer_revenue.features.library.sharing import SharedTags, read_shared_tags, 
 from peer_revenue.features.library.stored import part_of, read_library
 from peer_revenue.model import Model
 from peer_revenue.runtime import current
-from peer_revenue.web.api import Body, ChangeResults, Changes
-from peer_revenue.web.auth import caller
+from peer_revenue.web.api import Body, ChangeResults, Changes, View
+from peer_revenue.web.auth import account_id, caller
 from peer_revenue.web.request import site_origin
 
 Since = Annotated[int, Query(ge=0, description="The `version` of an earlier answer.")]
 
 
-class SavedPaperView(Model):
+class SavedPaperView(View):
     id: str
     part: int
     number: int = Field(description="Higher is newer.")
@@ -44,7 +44,7 @@ class Sharing(Body):
 
 class SharedLink(Model):
     tag: str
-    url: str
+    url: str | None = Field(description="Null for an API key.")
 
 
 class SharedLinks(Model):
@@ -52,29 +52,34 @@ class SharedLinks(Model):
 
 
 def _links(shared: SharedTags) -> SharedLinks:
-    page = f"{site_origin()}/library/shared"
-    links = [SharedLink(tag=tag, url=f"{page}?key={key}") for tag, key in sorted(shared.link_keys.items())]
+    page, is_key = f"{site_origin()}/library/shared", caller().token.api_key
+    links = [
+        SharedLink(tag=tag, url=None if is_key else f"{page}?key={key}")
+        for tag, key in sorted(shared.link_keys.items())
+    ]
     return SharedLinks(links=links)
 
 
 def get_library(since: Since = 0) -> LibraryView:
     """Your saved papers."""
-    version, parts, papers = read_library(current().store, caller().account.id, since)
-    views = [SavedPaperView(**vars(paper), part=part_of(paper.id)) for paper in papers]
+    version, parts, papers = read_library(current().store, account_id(), since)
+    views = [SavedPaperView.of(paper, part=part_of(paper.id)) for paper in papers]
     return LibraryView(version=version, parts=parts, papers=views)
 
 
 def post_library_changes(body: Changes) -> ChangeResults:
     """Save, tag, annotate or remove papers."""
-    refusals = change_library(current().store, caller().account.id, body.changes, current().clock())
+    refusals = change_library(current().store, account_id(), body.changes, current().clock())
     return ChangeResults(refusals=refusals)
 
 
 def get_shared_links() -> SharedLinks:
     """Your shared tags."""
-    return _links(read_shared_tags(current().store, caller().account.id))
+    return _links(read_shared_tags(current().store, account_id()))
 
 
 def post_shared_link(body: Sharing) -> SharedLinks:
-    """Share a tag, or revoke its link."""
-    return _links(set_shared(current().store, caller().account.id, parse_tag(body.tag), wanted=body.shared))
+    """Share a tag, which needs a sign-in, or revoke its link."""
+    if body.shared:
+        caller().require_sign_in()
+    return _links(set_shared(current().store, account_id(), parse_tag(body.tag), wanted=body.shared))

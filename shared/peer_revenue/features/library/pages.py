@@ -19,9 +19,14 @@ from peer_revenue.web.rendering import Page, page, uncached
 from peer_revenue.web.request import link, parameter, request
 from peer_revenue.web.selection import MAX_IDS, parse_ids
 
+# For the demo: a tag, and the archive whose newest papers get it.
+TAGS = {"journal club": "astro-ph", "thesis": "cs"}
+NOTES = ("Compare their baseline with ours in chapter 3.", "Ask at the seminar how the error bars were made.")
+CHANGED_NOTE = "We quote their second table. Check that it still says the same."
+
 
 def library_page() -> Page:
-    example = example_changes(current().store) if current().demo else []
+    example = _example_changes(current().store) if current().demo else []
     return page("library.html", limits=saved, example=example)
 
 
@@ -43,8 +48,7 @@ def shared_bibtex() -> Page:
 def reading_list() -> Page:
     """The papers that the address names, or with none the reader's own."""
     if not (ids := parse_ids(parameter("ids"))):
-        own: Page = library_page()
-        return own
+        return library_page()
     return _list_page("Reading list", ids, link("/bibtex", ids=",".join(ids)), ids=",".join(ids))
 
 
@@ -72,13 +76,8 @@ def _position(text: str) -> int:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 9 else 0
 
 
-# A tag, and the archive whose newest papers get it.
-TAGS = {"journal club": "astro-ph", "thesis": "cs"}
-NOTES = ("Compare their baseline with ours in chapter 3.", "Ask at the seminar how the error bars were made.")
-CHANGED_NOTE = "We quote their second table. Check that it still says the same."
-
-
-def example_changes(store: Store) -> list[dict[str, object]]:
+def _example_changes(store: Store) -> list[dict[str, object]]:
+    """The library that the demo offers a visitor, as changes that their browser makes."""
     changes = []
     for (tag, archive), note in zip(TAGS.items(), reversed(NOTES), strict=True):
         ids = [

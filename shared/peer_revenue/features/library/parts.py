@@ -29,11 +29,7 @@ class LibraryRow(NamedTuple):
 
 def library_rows(store: Store, ids: Sequence[str]) -> list[LibraryRow]:
     held = {
-        paper.id: LibraryRow(
-            paper.id,
-            PaperRow(paper, paper.categories[0]),
-            last_replacement(paper),
-        )
+        paper.id: LibraryRow(paper.id, PaperRow(paper, paper.categories[0]), last_replacement(paper))
         for paper in read_papers(store, filter(parse_id, ids)).values()
     }
     return [held.get(one, LibraryRow(one)) for one in ids]

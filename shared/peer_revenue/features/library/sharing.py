@@ -1,17 +1,15 @@
 """Links that show anyone the papers with one tag, as they are now. They carry no note, and no name."""
 
-import re
-import secrets
-
 from peer_revenue.accounts.account import Account, personal_key, unless_closing
+from peer_revenue.accounts.links import code_digest, follow, new_secret
 from peer_revenue.errors import NotFound, Rejected
 from peer_revenue.features.library.stored import saved_ids
+from peer_revenue.model import Model
 from peer_revenue.store.base import Action, Delete, Key, Store
 from peer_revenue.store.record import Record
 from peer_revenue.store.retry import retried, write_all
 
 MOST_SHARED_TAGS = 100
-_LINK_KEY = re.compile("[0-9a-f]{32}")
 
 
 class TagLink(Record):
@@ -41,7 +39,7 @@ def set_shared(store: Store, account_id: str, tag: str, *, wanted: bool) -> Shar
     shared = read_shared_tags(store, account_id)
     actions: list[Action] = []
     if wanted and tag not in shared.link_keys:
-        shared.link_keys[tag] = secrets.token_hex(16)
+        shared.link_keys[tag] = new_secret()
         actions.append(TagLink(link_key=shared.link_keys[tag], account_id=account_id, tag=tag).put())
     elif not wanted and tag in shared.link_keys:
         actions.append(Delete(TagLink.key_of(shared.link_keys.pop(tag))))
@@ -52,6 +50,16 @@ def set_shared(store: Store, account_id: str, tag: str, *, wanted: bool) -> Shar
     return shared
 
 
+class SharedTagNames(Model):
+    tags: list[str]
+
+
+def own_shared_tags(store: Store, account_id: str) -> dict[str, SharedTagNames]:
+    """For the download of one's data, which must open no link."""
+    tags = sorted(read_shared_tags(store, account_id).link_keys)
+    return {"shared": SharedTagNames(tags=tags)} if tags else {}
+
+
 def erase_links(store: Store, account_id: str) -> None:
     """A step of deleting the account."""
     link_keys = read_shared_tags(store, account_id).link_keys.values()
@@ -60,7 +68,7 @@ def erase_links(store: Store, account_id: str) -> None:
 
 def open_link(store: Store, link_key: str) -> tuple[str, list[str]]:
     """The tag, and its papers newest first. A suspended account's links show nothing."""
-    link = TagLink.find(store, link_key) if _LINK_KEY.fullmatch(link_key) else None
+    link = follow(store, TagLink, link_key, lambda link: [code_digest(link.link_key)])
     account = Account.find(store, link.account_id) if link else None
     if link and account and account.state == "active":
         return link.tag, saved_ids(store, account.id, link.tag)

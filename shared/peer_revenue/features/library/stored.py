@@ -1,4 +1,4 @@
-"""How a library is stored: its papers spread over 64 items, and a summary of those.
+"""How a library is stored and read: its papers spread over 64 items, and a summary of those.
 
 A change rewrites one small item whatever the library's size, a reader fetches only the items that have changed, and
 10,000 papers are written or erased in a few calls.
