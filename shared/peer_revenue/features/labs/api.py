@@ -1,4 +1,4 @@
-"""Making, joining, reading and running a lab. No answer here may be cached."""
+"""Making, joining, reading and running a lab, and its list of papers. No answer here may be cached."""
 
 import unicodedata
 from typing import Annotated
@@ -12,14 +12,14 @@ from peer_revenue.features.labs.lab import MAX_MEMBERS, lab_for_member, read_own
 from peer_revenue.features.labs.views import LabView, papers_of, view_of
 from peer_revenue.model import Model
 from peer_revenue.runtime import current
-from peer_revenue.web.api import Body
+from peer_revenue.web.api import Body, View
 from peer_revenue.web.auth import account_id, caller
 from peer_revenue.web.tex.bibtex import MOST_AUTHORS, bibtex_entry
 
 OptionalKey = Annotated[str | None, Header(alias="Idempotency-Key", max_length=255)]
 
 
-def one_line(text: str) -> str:
+def _one_line(text: str) -> str:
     line = unicodedata.normalize("NFC", " ".join(text.split()))
     if any(unicodedata.category(character) == "Cc" for character in line):
         raise ValueError("The text has a control character in it.")
@@ -34,7 +34,7 @@ def _visible(name: str) -> str:
 
 class LabName(Body):
     name: Annotated[
-        str, Field(min_length=1, max_length=60), AfterValidator(one_line), AfterValidator(_visible)
+        str, Field(min_length=1, max_length=60), AfterValidator(_one_line), AfterValidator(_visible)
     ]
 
 
@@ -48,7 +48,7 @@ class NewOwner(Body):
     handle: Annotated[str, Field(min_length=1, max_length=60)]
 
 
-class LabSummary(Model):
+class LabSummary(View):
     id: str
     name: str
     # The ids of the papers on its list.
@@ -59,7 +59,7 @@ class OwnLabsView(Model):
     labs: list[LabSummary]
 
 
-class InviteView(Model):
+class InviteView(View):
     id: str
     invite: str
 
@@ -73,13 +73,14 @@ class InvitePreview(Model):
 def own_labs() -> OwnLabsView:
     """Your labs."""
     _, labs = read_own_labs(current().store, caller().account.id)
-    return OwnLabsView(labs=[LabSummary(id=lab.id, name=lab.name, papers=lab.papers) for lab in labs])
+    return OwnLabsView(labs=[LabSummary.of(lab) for lab in labs])
 
 
 def create(body: LabName, key: OptionalKey = None) -> InviteView:
     """Make a lab."""
-    lab = membership.create_lab(current().store, account_id(), body.name, current().clock(), key)
-    return InviteView(id=lab.id, invite=lab.invite)
+    return InviteView.of(
+        membership.create_lab(current().store, account_id(), body.name, current().clock(), key)
+    )
 
 
 # A POST, so that the invitation is in no address and no log.
@@ -91,8 +92,7 @@ def preview(body: LabInvite) -> InvitePreview:
 
 def join(body: LabInvite) -> LabSummary:
     """Join a lab."""
-    lab = membership.join_lab(current().store, account_id(), body.invite, current().clock())
-    return LabSummary(id=lab.id, name=lab.name, papers=lab.papers)
+    return LabSummary.of(membership.join_lab(current().store, account_id(), body.invite, current().clock()))
 
 
 def read(id: str) -> LabView:
@@ -108,8 +108,7 @@ def rename(id: str, body: LabName) -> None:
 
 def replace_invite(id: str) -> InviteView:
     """Replace its link."""
-    lab = membership.replace_invite(current().store, id, account_id())
-    return InviteView(id=lab.id, invite=lab.invite)
+    return InviteView.of(membership.replace_invite(current().store, id, account_id()))
 
 
 def hand_on(id: str, body: NewOwner) -> None:
@@ -134,7 +133,7 @@ class NamedPaper(Body):
 
 
 class NewSuggestion(NamedPaper):
-    note: Annotated[str, Field(max_length=280), AfterValidator(one_line)] = ""
+    note: Annotated[str, Field(max_length=280), AfterValidator(_one_line)] = ""
 
 
 class PaperVote(NamedPaper):
@@ -145,17 +144,23 @@ class PaperDiscussion(NamedPaper):
     discussed: bool = True
 
 
+class PaperRemoval(NamedPaper):
+    removed: bool = True
+
+
 class Suggested(Model):
     id: str
     # False if another member had added it. It then has your vote, and keeps their line.
     yours: bool
+    # The line that it has. If it was there already, that may not be the one sent.
+    note: str
 
 
 def suggest(id: str, body: NewSuggestion) -> Suggested:
     """Add a paper."""
     member = account_id()
     added = journal_club.suggest(current().store, id, member, body.paper, body.note, current().clock())
-    return Suggested(id=added.paper_id, yours=added.added_by == member)
+    return Suggested(id=added.paper_id, yours=added.added_by == member, note=added.note)
 
 
 def vote(id: str, body: PaperVote) -> None:
@@ -169,9 +174,9 @@ def discuss(id: str, body: PaperDiscussion) -> None:
     journal_club.set_discussed(current().store, id, account_id(), body.paper, when)
 
 
-def withdraw(id: str, body: NamedPaper) -> None:
-    """Take a paper off."""
-    journal_club.withdraw(current().store, id, account_id(), body.paper)
+def withdraw(id: str, body: PaperRemoval) -> None:
+    """Take a paper off, or put it back."""
+    journal_club.set_removed(current().store, id, account_id(), body.paper, removed=body.removed)
 
 
 # The public /bibtex would put the list in an address, and so in caches and logs.
@@ -180,9 +185,5 @@ def export(id: str) -> Response[str]:
     store = current().store
     papers = [paper for _, paper in papers_of(store, lab_for_member(store, id, account_id()))]
     text = "\n".join(bibtex_entry(paper, MOST_AUTHORS // len(papers)) for paper in papers)
-    return Response(
-        200,
-        "text/plain; charset=utf-8",
-        text,
-        {"Content-Disposition": 'attachment; filename="journal-club.bib"'},
-    )
+    headers = {"Content-Disposition": 'attachment; filename="journal-club.bib"'}
+    return Response(200, "text/plain; charset=utf-8", text, headers)

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from peer_revenue.accounts.account import find_account
+from peer_revenue.accounts.links import code_of
 from peer_revenue.features.labs.journal_club import set_discussed, set_vote, suggest
 from peer_revenue.features.labs.lab import Lab
 from peer_revenue.features.labs.membership import found_lab, join_lab
 from peer_revenue.store.base import Store
 
 LAB_ID, SECRET = "0" * 16, "demo"
-DEMO_INVITE = f"{LAB_ID}.{SECRET}"
+DEMO_INVITE = code_of(LAB_ID, SECRET)
 NOTES = (
     "The method would carry over to our own data.",
     "I do not believe the third figure.",

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from decimal import Decimal
 
 from peer_revenue.accounts.account import personal_key
+from peer_revenue.accounts.links import code_of
 from peer_revenue.errors import Forbidden, NotFound
 from peer_revenue.model import Model
 from peer_revenue.store.base import Key, Store
@@ -35,12 +36,14 @@ class Lab(Record):
     members: dict[str, Member]
     # The ids of the papers on its list.
     papers: list[str] = []
+    # Those of the last few that were taken off, oldest first. Their notes and votes are kept, for an Undo.
+    taken_off: list[str] = []
     # Names the request that made it, so that the same request makes no second.
     made_by_request: str = ""
 
     @property
     def invite(self) -> str:
-        return f"{self.id}.{self.secret}"
+        return code_of(self.id, self.secret)
 
 
 class OwnLabs(Record):
@@ -52,12 +55,8 @@ class OwnLabs(Record):
     ids: list[str] = []
 
 
-def lab_key(lab_id: str, name: str = "-") -> Key:
-    return Key(f"lab#{lab_id}", name)
-
-
 def find_lab(store: Store, lab_id: str) -> Lab | None:
-    return Lab.get(store, lab_key(lab_id)) if re.fullmatch(LAB_ID, lab_id) else None
+    return Lab.find(store, lab_id) if re.fullmatch(LAB_ID, lab_id) else None
 
 
 def lab_for_member(store: Store, lab_id: str, account_id: str) -> Lab:
@@ -78,6 +77,6 @@ def lab_for_owner(store: Store, lab_id: str, account_id: str) -> Lab:
 def read_own_labs(store: Store, account_id: str) -> tuple[OwnLabs, list[Lab]]:
     """In the order in which the account joined them."""
     own = OwnLabs(account_id=account_id).load(store)
-    found = Lab.get_many(store, map(lab_key, own.ids)) if own.ids else {}
-    labs = (found.get(lab_key(lab_id)) for lab_id in own.ids)
+    found = Lab.get_many(store, map(Lab.key_of, own.ids)) if own.ids else {}
+    labs = (found.get(Lab.key_of(lab_id)) for lab_id in own.ids)
     return own, [lab for lab in labs if lab and account_id in lab.members]

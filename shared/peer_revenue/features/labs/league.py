@@ -5,11 +5,11 @@ from datetime import date
 from decimal import Decimal
 
 from peer_revenue.accounts.account import Account
-from peer_revenue.features.labs.lab import Lab, Member, lab_key
+from peer_revenue.features.labs.lab import Lab, Member
 from peer_revenue.features.trading.marks import Mark
 from peer_revenue.model import Model
 from peer_revenue.papers.calendar import read_calendar
-from peer_revenue.store.base import Store
+from peer_revenue.store.base import Key, Store
 from peer_revenue.store.record import Record
 
 
@@ -29,7 +29,7 @@ class MonthWinner(Model):
 class Honours(Record):
     """What would take too many reads to work out for a page. `nightly.py` keeps it."""
 
-    KEY = lab_key("{lab_id}", "honours")
+    KEY = Key("lab#{lab_id}", "honours")
 
     lab_id: str
     day: date | None = None

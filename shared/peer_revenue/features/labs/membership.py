@@ -1,4 +1,4 @@
-"""Making a lab, and joining one by its invitation."""
+"""Making a lab, joining it by its invitation, what its owner can do, and how anyone leaves."""
 
 import secrets
 from contextlib import suppress
@@ -6,6 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from peer_revenue.accounts.account import Account, Handle, handle_key, read_account, unless_closing
+from peer_revenue.accounts.links import code_digest, follow, new_secret
 from peer_revenue.accounts.tokens import digest_of
 from peer_revenue.errors import Forbidden, NotFound, Rejected
 from peer_revenue.features.labs.journal_club import erase_traces
@@ -19,17 +20,12 @@ from peer_revenue.features.labs.lab import (
     find_lab,
     lab_for_member,
     lab_for_owner,
-    lab_key,
     read_own_labs,
 )
 from peer_revenue.features.trading.marks import Mark
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.store.base import Action, Delete, Key, Put, Store
 from peer_revenue.store.retry import retried, write_all
-
-
-def new_secret() -> str:
-    return secrets.token_hex(16)
 
 
 def create_lab(store: Store, account_id: str, name: str, now: datetime, key: str | None = None) -> Lab:
@@ -53,10 +49,7 @@ def found_lab(store: Store, lab: Lab, now: datetime) -> Lab:
 
 
 def _find_invited(store: Store, invite: str) -> Lab | None:
-    """`invite` is the code, or the whole link."""
-    code = invite.strip().rpartition("=")[2]
-    lab = find_lab(store, code.partition(".")[0])
-    return lab if lab and secrets.compare_digest(lab.invite.encode(), code.encode()) else None
+    return follow(store, Lab, invite, lambda lab: [code_digest(lab.invite)])
 
 
 def invited_to(store: Store, invite: str) -> Lab:
@@ -153,12 +146,12 @@ def leave_every_lab(store: Store, account_id: str) -> None:
 def _depart(store: Store, lab_id: str, account_id: str, asker_id: str) -> None:
     # First, so that a departure which fails can be repeated.
     erase_traces(store, lab_id, account_id)
-    _take_off(store, lab_id, account_id, asker_id)
+    _drop_member(store, lab_id, account_id, asker_id)
     tidy(store, lab_id)
 
 
 @retried
-def _take_off(store: Store, lab_id: str, account_id: str, asker_id: str) -> None:
+def _drop_member(store: Store, lab_id: str, account_id: str, asker_id: str) -> None:
     is_removal = account_id != asker_id
     lab = (lab_for_owner if is_removal else lab_for_member)(store, lab_id, asker_id)
     lab.members.pop(account_id, None)
@@ -182,6 +175,6 @@ def tidy(store: Store, lab_id: str) -> Lab | None:
     if lab := find_lab(store, lab_id):
         erase_traces(store, lab_id)
     else:
-        left = [item.key for item in store.query(lab_key(lab_id).pk)]
+        left = [item.key for item in store.query(Lab.key_of(lab_id).pk)]
         write_all(store, map(Delete, [*left, Key(LABS, lab_id)]))
     return lab

@@ -19,12 +19,11 @@ from peer_revenue.store.record import Record
 from peer_revenue.store.retry import retried
 
 log = logging.getLogger(__name__)
-PROGRESS = Key("meta", "labs")
 LABS_A_STEP = 20
 
 
 class LabsProgress(Record):
-    KEY = PROGRESS
+    KEY = Key("meta", "labs")
     day: date | None = None
     # The next lab to bring up to that day, or None when all have been.
     next_lab: str | None = None
@@ -39,7 +38,7 @@ def update_labs(store: Store, has_time: Callable[[], bool]) -> None:
         calendar = read_calendar(store)
         return has_time() and calendar.settled == day and bool(calendar.open_until) and not calendar.awaited
 
-    progress = LabsProgress.get(store, PROGRESS) or LabsProgress()
+    progress = LabsProgress().load(store)
     if progress.day != day:
         progress.day, progress.next_lab = day, ""
     while day and progress.next_lab is not None and may_go_on():
@@ -83,10 +82,8 @@ def _update_lab(store: Store, lab_id: str, day: date, quotes: Mapping[str, Quote
 
 def _best_call(store: Store, account: Account, member: Member, quotes: Mapping[str, Quote]) -> Call | None:
     """The word whose index has given them most since they joined. As with Foresight, hype counts for nothing."""
-    profit, gains = (
-        read_profit(store, account, quotes, member.entries, member.since),
-        Counter[tuple[str, bool]](),
-    )
+    profit = read_profit(store, account, quotes, member.entries, member.since)
+    gains = Counter[tuple[str, bool]]()
     for row in (*profit.open, *profit.closed):
         gains[row.ticker, row.shares < 0] += row.papers
     return next(

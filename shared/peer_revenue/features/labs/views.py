@@ -1,4 +1,4 @@
-"""A lab as one of its members sees it."""
+"""A lab as one of its members sees it, and their part in it for the download of their data."""
 
 from datetime import date, datetime
 from decimal import Decimal
@@ -9,20 +9,19 @@ from peer_revenue.accounts.tokens import Caller
 from peer_revenue.features.labs.journal_club import Suggestion, read_suggestions, traces_of
 from peer_revenue.features.labs.lab import Lab, Member, read_own_labs
 from peer_revenue.features.labs.league import Call, League, MonthWinner, read_honours, read_league
-from peer_revenue.market.money import credits, four_places
 from peer_revenue.model import Model
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.store.base import Store
-from peer_revenue.web.api import Money, Price
+from peer_revenue.web.api import Money, Price, View
 
 
-class BestCallView(Model):
+class BestCallView(View):
     ticker: str
     short: bool
     gain: Money
 
 
-class MemberView(Model):
+class MemberView(View):
     handle: str
     joined: datetime
     # Null, with a Foresight of 0, until a listing has settled since they both joined and traded.
@@ -32,14 +31,14 @@ class MemberView(Model):
     best_call: BestCallView | None
 
 
-class WinnerView(Model):
+class WinnerView(View):
     month: str
     # Null if they have left.
     handle: str | None
     foresight: Price
 
 
-class SuggestionView(Model):
+class SuggestionView(View):
     id: str
     title: str
     title_html: str
@@ -51,7 +50,7 @@ class SuggestionView(Model):
     discussed: datetime | None
 
 
-class LabView(Model):
+class LabView(View):
     id: str
     name: str
     owner: str
@@ -62,36 +61,27 @@ class LabView(Model):
     papers: list[SuggestionView]
 
 
-def _return(value: Decimal) -> str:
-    # Adding zero turns -0.0000 into 0.0000.
-    return f"{four_places(value) + 0:f}"
-
-
 def _member(lab: Lab, league: League, account_id: str, place: int) -> MemberView:
     score, call = league.scores.get(account_id), league.honours.best_calls.get(account_id)
-    return MemberView(
+    return MemberView.of(
+        lab.members[account_id],
         handle=league.handles[account_id],
-        joined=lab.members[account_id].joined,
         rank=place if score else None,
-        foresight=_return(score.since_joining if score else Decimal(0)),
-        month_foresight=_return(score.month if score else Decimal(0)),
-        best_call=BestCallView(ticker=call.ticker, short=call.short, gain=credits(call.gain))
-        if score and call
-        else None,
+        foresight=score.since_joining if score else Decimal(0),
+        month_foresight=score.month if score else Decimal(0),
+        best_call=call if score else None,
     )
 
 
 def _suggestion(one: Suggestion, paper: Paper, league: League, reader_id: str) -> SuggestionView:
-    return SuggestionView(
-        id=paper.id,
+    return SuggestionView.of(
+        one,
+        paper,
         title=paper.title_plain,
-        title_html=paper.title_html,
         authors=paper.byline(),
         added_by=league.handles.get(one.added_by or ""),
-        note=one.note,
         votes=len(one.votes),
         voted=reader_id in one.votes,
-        discussed=one.discussed,
     )
 
 
@@ -103,9 +93,8 @@ def papers_of(store: Store, lab: Lab) -> list[tuple[Suggestion, Paper]]:
 
 def view_of(store: Store, lab: Lab, reader: Caller) -> LabView:
     league, reader_id = read_league(store, lab), reader.account.id
-    return LabView(
-        id=lab.id,
-        name=lab.name,
+    return LabView.of(
+        lab,
         owner=league.handles[lab.owner],
         invite=lab.invite if lab.owner == reader_id and not reader.token.api_key else None,
         day=league.day,
@@ -113,11 +102,7 @@ def view_of(store: Store, lab: Lab, reader: Caller) -> LabView:
             _member(lab, league, account_id, place) for place, account_id in enumerate(league.handles, 1)
         ],
         winners=[
-            WinnerView(
-                month=f"{one.month:%Y-%m}",
-                handle=league.handles.get(one.account_id),
-                foresight=_return(one.foresight),
-            )
+            WinnerView.of(one, month=f"{one.month:%Y-%m}", handle=league.handles.get(one.account_id))
             for one in reversed(league.honours.winners)
         ],
         papers=[_suggestion(one, paper, league, reader_id) for one, paper in papers_of(store, lab)],

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from itertools import count
 
 from peer_revenue.accounts.account import Account
@@ -160,7 +161,10 @@ class Community(Interleaving):
         (player, lab), paper = self._in_a_lab(), self.random.choice(self.papers)
         step, *more = self.random.choice(
             [(journal_club.suggest, f"Says {player}", self.world.now)] * 3
-            + [(journal_club.set_discussed, self.world.now), (journal_club.withdraw,)]
+            + [
+                (journal_club.set_discussed, self.world.now),
+                (partial(journal_club.set_removed, removed=self.chance(0.8)),),
+            ]
         )
         if lab:
             self._ask(step, self.store, lab.id, player, paper, *more)

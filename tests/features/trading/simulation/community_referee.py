@@ -69,7 +69,9 @@ class CommunityReferee:
         for member in lab.members:
             require(lab in read_own_labs(self.memory, member)[1], "a member cannot find their lab")
         listed = list(map(Suggestion.of, self.memory.query(lab.key.pk, low="paper#")))
-        require(sorted(lab.papers) == [one.paper_id for one in listed], "a lab's list differs")
+        require(
+            sorted(lab.papers + lab.taken_off) == [one.paper_id for one in listed], "a lab's list differs"
+        )
         require(all(people_in(one) <= lab.members.keys() for one in listed), "a former member left a trace")
         require(read_honours(self.memory, lab_id).day == settled, "a lab was passed over")
         self.events["papers listed"] += len(listed)

@@ -3,7 +3,11 @@
 import { api } from "./api.js";
 import { make, onSubmit, one, toast } from "./dom.js";
 
-export const addedMessage = ({ yours }) => (yours ? "Added to " : "Someone had added it already. It now has your vote in ");
+/** `sent` is the note that was typed. */
+export function addedMessage({ yours, note }, sent) {
+  if (!yours) return "Someone had added it already, so their note stands. It now has your vote in ";
+  return sent.trim() && note !== sent.normalize().trim().replace(/\s+/g, " ") ? "It keeps your first note. To change that, take it off and add it again to " : "Added to ";
+}
 
 export async function addToLab(button) {
   const labs = (await api("GET", "/labs").catch((error) => toast(error.message)))?.labs;
@@ -22,7 +26,7 @@ export async function addToLab(button) {
   onSubmit(form, async ({ lab, note }) => {
     const added = await api("POST", `/labs/${lab}/papers`, { paper: button.dataset.toLab, note });
     dialog.close();
-    toast(addedMessage(added), make("a", { href: `/labs/${lab}` }, "your lab’s list"), ".");
+    toast(addedMessage(added, note), make("a", { href: `/labs/${lab}` }, "your lab’s list"), ".");
   });
   document.body.append(dialog);
   dialog.showModal();

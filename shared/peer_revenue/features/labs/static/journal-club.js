@@ -10,9 +10,15 @@ const parts = partsOf(one("#club"));
 let lab;
 let pressed; // the paper and the button last pressed, since the list is drawn afresh after it
 
-async function change(path, body) {
+async function change(path, body, { id } = lab) {
   pressed = `[data-id="${body.paper}"] [data-does=${path}]`;
-  await api("POST", `/labs/${lab.id}/${path}`, body).catch((error) => toast(error.message));
+  try {
+    await api("POST", `/labs/${id}/${path}`, body);
+    const undo = () => (toast(), change(path, { ...body, removed: false }, { id }));
+    if (body.removed) toast("Taken off, with its note and votes. ", make("button", { className: "plain", onclick: undo }, "Undo"));
+  } catch (error) {
+    toast(error.message);
+  }
   announce("lab-changed");
 }
 
@@ -33,7 +39,7 @@ function row({ id: paper, title, title_html: html, authors, added_by: adder, not
         "p", { className: "actions" },
         discussed && make("span", { className: "note" }, `Discussed ${new Date(discussed).toLocaleDateString([], { dateStyle: "medium" })}`),
         button("discussions", { discussed: !discussed }, discussed ? "Put back" : "Mark discussed"),
-        [adder, lab.owner].includes(handle()) && button("removals", {}, "Take off"),
+        [adder, lab.owner].includes(handle()) && button("removals", { removed: true }, "Take off"),
       ),
     ),
   );
@@ -53,7 +59,7 @@ export function showList(shown) {
 }
 
 onSubmit(one("#add-paper"), async (fields) => {
-  toast(addedMessage(await api("POST", `/labs/${lab.id}/papers`, fields)), "the list.");
+  toast(addedMessage(await api("POST", `/labs/${lab.id}/papers`, fields), fields.note), "the list.");
   one("#add-paper").reset();
   announce("lab-changed");
 });
