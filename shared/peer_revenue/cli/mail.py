@@ -14,7 +14,7 @@ from peer_revenue.features.mail.mailboxes import STOP_DAYS, stop_address
 from peer_revenue.features.mail.mailer import Mailer
 from peer_revenue.features.mail.messages import Sender
 from peer_revenue.features.mail.smtp import PASSWORD_VARIABLE, SmtpServer, SmtpTransport, read_report
-from peer_revenue.features.mail.subscription import find_by_unsubscribe_token
+from peer_revenue.features.mail.subscription import find_by_unsubscribe_token, resume_address
 from peer_revenue.features.mail.transport import parse_sender
 from peer_revenue.runtime import current
 from peer_revenue.store.base import Store
@@ -44,7 +44,7 @@ def mail_job(smtp_url: str | None, mail_from: str | None, site: str) -> Callable
 
 @click.group()
 def mail() -> None:
-    """Stop mail to an address."""
+    """Stop or resume mail to an address."""
 
 
 @mail.command()
@@ -54,6 +54,20 @@ def stop(store: Store, address: str) -> None:
     """End an address's mail, and send it no confirmation for 90 days."""
     stop_address(store, parse_address(address), "complaint", current().clock())
     click.echo(f"Stopped. It can be subscribed again in {STOP_DAYS} days.")
+
+
+@mail.command()
+@click.argument("address")
+@with_store()
+def resume(store: Store, address: str) -> None:
+    """Undo a stop, after a bounce that was a mistake or when the address's owner asks."""
+    states = {one.state for one in resume_address(store, parse_address(address), current().clock())}
+    if "on" in states:
+        click.echo("Resumed. Its next mail covers the days that it has missed.")
+    elif states:
+        click.echo("Resumed. It was never confirmed, and is asked again.")
+    else:
+        click.echo("Nobody subscribes with that address. It is not stopped now, so anyone can.")
 
 
 @mail.command()

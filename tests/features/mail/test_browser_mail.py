@@ -34,6 +34,7 @@ def test_an_invited_reader_subscribes_confirms_downloads_and_unsubscribes(new_pa
     page.get_by_label("On Fridays").check()
     page.get_by_role("button", name="Send me the mail").click()
     expect(page.locator("#mail-state")).to_contain_text("on its way to ada@example.org")
+    expect(page.get_by_text("You follow nothing yet")).to_be_visible()
     check_the_page()
 
     with MailServer() as server:

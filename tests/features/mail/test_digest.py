@@ -2,7 +2,7 @@ from lxml import html
 
 from peer_revenue.search.state import STATE
 from peer_revenue.store.base import Delete
-from tests.support.mail import SITE, text_of
+from tests.support.mail import SITE, first_link, text_of
 from tests.support.world import entry, listing
 
 HOSTILE = 'x\r\nBcc: b@example.org\r\n\r\n.\r\n<img src="//x.example"> =?utf-8?q?=0ABcc:_b?='
@@ -78,6 +78,46 @@ def test_a_player_is_told_each_nights_result_once_and_nothing_after_they_have_so
     mailing.order(token, "sell", 5)
     mailing.settle()
     assert mailing.send() == []
+
+
+def test_a_first_mail_tells_the_result_of_its_own_day(mailing):
+    mailing.settle(reasoning=3)
+    token = mailing.sign_up()
+    mailing.order(token, "buy", 5)
+    for papers in (9, 2, 6):
+        mailing.settle(reasoning=papers)
+    mailing.ask(token, "ada@example.org")
+    mailing.request("POST", first_link(text_of(*mailing.send())))
+    mailing.settle(reasoning=10)
+    before, after = (float(one["worth"]) for one in mailing.get("/me/history", token)["history"][-2:])
+    assert f"+{after - before:,.0f} last night." in text_of(*mailing.send())
+
+
+def test_a_late_cross_list_is_mailed_only_to_those_who_have_not_had_it(mailing):
+    mailing.subscriber(keywords=["quokka"])
+    paper = entry(mailing.next_day, title="A quokka", abstract="On the quokka.")
+    mailing.settle([paper, *listing(mailing.next_day)])
+    assert paper.id in text_of(*mailing.send())
+    mailing.subscriber("bea", keywords=["quokka"])
+    crossed = {"type": "cross", "announced": mailing.next_day, "categories": [*paper.categories, "math.CO"]}
+    mailing.settle([paper.model_copy(update=crossed), *listing(mailing.next_day)])
+    assert [mail["To"] for mail in mailing.send() if paper.id in text_of(mail)] == ["bea@example.org"]
+
+
+def test_a_reader_who_only_watches_a_category_gets_its_papers(mailing):
+    mailing.subscriber(watch=["math.CO"])
+    paper = entry(mailing.next_day, categories=["math.CO"])
+    mailing.settle([paper, *listing(mailing.next_day)])
+    assert paper.id in text_of(*mailing.send())
+
+
+def test_no_control_character_reaches_a_mail(mailing):
+    odd = "\x1b\x07\x00\x9b\u202e"
+    mailing.subscriber(keywords=[f"quokka{odd}"], searches=[f"wombat{odd}"])
+    mailing.settle([entry(mailing.next_day, abstract=f"A {name}.") for name in ("quokka", "wombat")])
+    (mail,) = mailing.send()
+    for text in (text_of(mail), text_of(mail, "html")):
+        assert "“quokka”" in text and not set(odd) & set(text)
 
 
 def test_with_nothing_to_say_no_mail_is_sent_and_without_an_index_it_waits(mailing):

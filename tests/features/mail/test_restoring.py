@@ -2,7 +2,7 @@ import pytest
 
 from peer_revenue.arxiv.schedule import newest_announced
 from peer_revenue.clock import system_clock
-from peer_revenue.features.mail.subscription import read_subscription
+from peer_revenue.features.mail.subscription import Subscription
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.store.sqlite import SqliteStore
 from tests.support.mail import first_link, text_of
@@ -41,7 +41,7 @@ def test_a_restore_repeats_no_digest_and_sends_none_to_someone_who_has_left(mail
     assert mailing.send() == []
     if population == "arxiv":
         # The days that it has yet to catch up with may have been mailed by the old site.
-        subscription = read_subscription(mailing.store, link.partition("=")[2][:16])
+        subscription = Subscription.find(mailing.store, link.partition("=")[2][:16])
         assert not subscription.is_due(newest_announced(mailing.now))
     else:
         mailing.settle(reasoning=1)

@@ -143,6 +143,75 @@ def test_a_fault_in_one_readers_digest_holds_up_no_other_and_logs_nothing_of_the
     assert "ValueError" in caplog.text and "@" not in caplog.text
 
 
+def command(mailing, folder, *arguments):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("peer_revenue.cli.mail.current", lambda: mailing.runtime)
+        result = call("mail", *arguments, "--data", folder)
+    mailing.set()
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+@pytest.mark.parametrize(
+    ("reply", "stops"),
+    [
+        ("550 This host is not on our list today", False),
+        ("553 5.7.1 Unknown user: authenticate first", False),
+        ("550 5.1.1 Sender address rejected: user unknown", False),
+        ("450 4.1.1 User unknown", False),
+        ("550 5.1.1 Rejected", True),
+        ("550 No such user here", True),
+    ],
+)
+def test_only_a_missing_mailbox_stops_an_address_and_other_refusals_fail_health(
+    mailing, caplog, reply, stops
+):
+    token, _ = mailing.subscriber(), mailing.subscriber("bea")
+    mailing.server.at_rcpt[ADA] = reply
+    mailing.settle(reasoning=1)
+    assert recipients(mailing.send() + later(mailing, hours=1)) == [BEA]
+    assert mailing.get("/me/digest", token)["state"] == ("stopped" if stops else "on")
+    assert (
+        "was stopped" if stops else f"put off: SMTP {reply[:3]}"
+    ) in caplog.text and "@" not in caplog.text
+    assert mailing.api("GET", "/health").status == (200 if stops else 503)
+    mailing.server.at_rcpt.clear()
+    assert recipients(later(mailing)) == ([] if stops else [ADA])
+    assert mailing.api("GET", "/health").status == 200
+
+
+def test_a_refusal_is_still_a_failure_after_the_last_try(mailing, monkeypatch):
+    monkeypatch.setattr("peer_revenue.features.mail.progress.MOST_ROUNDS", 2)
+    mailing.subscriber()
+    mailing.server.at_rcpt[ADA] = "550 Not today"
+    mailing.settle(reasoning=1)
+    assert mailing.send() + later(mailing) + later(mailing, hours=1) == []
+    assert mailing.api("GET", "/health").json["figures"] == {"failing": "mail"}
+
+
+def test_a_refused_confirmation_fails_health_on_a_site_that_sends_nothing_else(mailing):
+    mailing.ask(mailing.sign_up(), ADA)
+    mailing.server.at_rcpt[ADA] = "550 Not today"
+    assert mailing.send() + mailing.send() + later(mailing, hours=1) == []
+    assert mailing.api("GET", "/health").json["figures"] == {"failing": "mail"}
+
+
+def test_a_stopped_address_can_be_resumed_and_misses_nothing(mailing, tmp_path):
+    token = mailing.subscriber()
+    mailing.ask(mailing.sign_up("bea"), BEA)
+    mailing.server.at_rcpt.update(dict.fromkeys((ADA, BEA), "550 5.1.1 No such user"))
+    for _ in range(3):
+        mailing.settle(reasoning=1)
+        assert mailing.send() == []
+    mailing.server.at_rcpt.clear()
+    assert "days that it has missed" in command(mailing, tmp_path, "resume", "Ada <ADA@example.org>")
+    assert "asked again" in command(mailing, tmp_path, "resume", BEA)
+    assert "Nobody" in command(mailing, tmp_path, "resume", "cy@example.org")
+    assert mailing.get("/me/digest", token)["state"] == "on"
+    mailing.settle(reasoning=1)
+    assert {mail["To"]: text_of(mail).count("/abs/") for mail in mailing.send()} == {ADA: 4, BEA: 0}
+
+
 def test_a_bounce_stops_an_address_for_good_until_it_is_confirmed_again(mailing):
     token = mailing.subscriber()
     mailing.server.at_rcpt[ADA] = "550 5.1.1 No such user"
@@ -163,6 +232,16 @@ def test_a_bounce_stops_an_address_for_good_until_it_is_confirmed_again(mailing)
     [
         ("delivery-status", "Reporting-MTA: dns; mx\n\nAction: failed\nStatus: 5.1.1", True),
         ("delivery-status", "Reporting-MTA: dns; mx\n\nAction: delayed\nStatus: 4.4.1", False),
+        (
+            "delivery-status",
+            "Reporting-MTA: dns; mx\n\nStatus: 5.0.0\nDiagnostic-Code: smtp; 550 Not today",
+            False,
+        ),
+        (
+            "delivery-status",
+            "Reporting-MTA: dns; mx\n\nStatus: 5.0.0\nDiagnostic-Code: smtp; 550 User unknown",
+            True,
+        ),
         ("feedback-report", "Feedback-Type: abuse\nVersion: 1", True),
     ],
 )
@@ -175,10 +254,7 @@ def test_a_report_that_returns_a_digest_stops_its_address(mailing, tmp_path, kin
         parts = f"--b\nContent-Type: message/{kind}\n\n{fields}\n\n"
         parts += f"--b\nContent-Type: text/rfc822-headers\n\n{returned}\n\n--b--\n"
         (tmp_path / "report").write_text(f"Content-Type: multipart/report; boundary=b\n\n{parts}")
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("peer_revenue.cli.mail.current", lambda: mailing.runtime)
-            assert call("mail", "returned", tmp_path / "report", "--data", tmp_path).exit_code == 0
-        mailing.set()
+        command(mailing, tmp_path, "returned", tmp_path / "report")
         return mailing.get("/me/digest", token)["state"]
 
     assert state_after(f"{header[:-9]}00000000>") == "on"

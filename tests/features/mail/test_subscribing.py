@@ -24,7 +24,7 @@ def test_an_address_gets_one_confirmation_and_nothing_more_until_a_post_confirms
     token = mailing.sign_up()
     mailing.api("PUT", "/me/preferences", {"searches": ["reasoning"]}, token)
     reply = mailing.ask(token, ADA, headers={"host": "elsewhere.example"})
-    assert reply.json == {"email": ADA, "every": "day", "state": "unconfirmed"}
+    assert reply.json == {"email": ADA, "every": "day", "state": "unconfirmed", "follows_nothing": False}
     (mail,) = mailing.send()
     link = first_link(text_of(mail))
     assert SITE + link in text_of(mail)
@@ -38,7 +38,7 @@ def test_an_address_gets_one_confirmation_and_nothing_more_until_a_post_confirms
         "no-store",
     )
 
-    mailing.ask(token, ADA.upper())
+    mailing.ask(token, "ada@EXAMPLE.org")
     mailing.settle(reasoning=1)
     assert mailing.send() == []
     assert [mailing.request("POST", link).json for _ in "12"] == [{"state": "on"}] * 2
@@ -65,11 +65,39 @@ def test_a_link_confirms_only_the_address_that_it_went_to_and_only_for_a_week(ma
 def test_confirmations_are_limited_for_a_mailbox_and_nobody_learns_of_anothers_request(mailing):
     tokens, sent = [mailing.sign_up(handle) for handle in ("ada", "bea")], []
     for _ in range(6):
-        for token, spelling in zip(tokens, ("victim@example.org", "Vic.tim+x@EXAMPLE.org"), strict=True):
-            assert mailing.ask(token, spelling).json["state"] == "unconfirmed"
+        for token in tokens:
+            assert mailing.ask(token, "victim@example.org").json["state"] == "unconfirmed"
         sent.append(len(mailing.send()))
         mailing.now += timedelta(days=1)
     assert sent == [1, 1, 1, 0, 0, 0]
+
+
+def test_the_spellings_of_one_mailbox_share_a_limit(mailing):
+    token, sent = mailing.sign_up(), []
+    for day in range(4):
+        sent.append(0)
+        for spelling in (f"Vic.tim+{day}", f"victim+{day}", f"v.ictim+{day}", f"VICTIM+{day}"):
+            mailing.ask(token, f"{spelling}@example.org")
+            sent[-1] += len(mailing.send())
+        mailing.now += timedelta(days=1)
+    assert sent == [3, 3, 0, 0]
+
+
+@pytest.mark.parametrize(("wrong", "right"), [("john.smith", "johnsmith"), ("ADA", "ada"), ("ada+", "ada")])
+def test_a_corrected_address_is_sent_its_confirmation(mailing, wrong, right):
+    token = mailing.sign_up()
+    for address in (f"{wrong}@example.org", f"{right}@example.org"):
+        assert mailing.ask(token, address).json["email"] == address
+        (mail,) = mailing.send()
+        assert mail["To"] == address
+    assert mailing.request("POST", first_link(text_of(mail))).json == {"state": "on"}
+
+
+def test_someone_who_follows_nothing_is_told_so(mailing):
+    token = mailing.sign_up()
+    assert mailing.ask(token, ADA).json["follows_nothing"]
+    mailing.api("PUT", "/me/preferences", {"watch": ["cs.DC"]}, token)
+    assert not mailing.get("/me/digest", token)["follows_nothing"]
 
 
 def test_confirmations_are_limited_for_an_account_and_for_a_client(mailing):

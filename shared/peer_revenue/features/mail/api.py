@@ -9,12 +9,13 @@ from email_validator import EmailNotValidError, validate_email
 from pydantic import Field
 
 from peer_revenue.errors import Invalid, NotFound, Rejected
+from peer_revenue.features.for_you.account_interests import interests_of
 from peer_revenue.features.mail import subscription as subscribing
 from peer_revenue.features.mail.mailboxes import stop_reason
-from peer_revenue.features.mail.subscription import Frequency, SubscriptionState, read_subscription
+from peer_revenue.features.mail.subscription import Frequency, Subscription, SubscriptionState
 from peer_revenue.model import Model
 from peer_revenue.runtime import current
-from peer_revenue.web.api import Body
+from peer_revenue.web.api import Body, View
 from peer_revenue.web.auth import caller
 from peer_revenue.web.request import client_address
 
@@ -29,10 +30,11 @@ class DigestRequest(Body):
     every: Frequency = "day"
 
 
-class DigestView(Model):
+class DigestView(View):
     email: str | None
     every: Frequency
     state: SubscriptionState
+    follows_nothing: bool = Field(description="If so, there are no papers to send.")
 
 
 class LinkOutcome(Model):
@@ -41,13 +43,16 @@ class LinkOutcome(Model):
 
 def _view(account_id: str) -> DigestView:
     runtime = current()
-    if not (subscription := read_subscription(runtime.store, account_id)):
-        return DigestView(email=None, every="day", state="off")
+    follows_nothing = interests_of(runtime.store, account_id).is_empty
+    if not (subscription := Subscription.find(runtime.store, account_id)):
+        return DigestView(email=None, every="day", state="off", follows_nothing=follows_nothing)
     state, reason = subscription.state, stop_reason(runtime.store, subscription.email, runtime.clock())
     # Only an address's owner learns that it has complained.
     if reason == "bounce" or (reason and state == "on"):
         state = "stopped"
-    return DigestView(email=subscription.email or None, every=subscription.every, state=state)
+    return DigestView.of(
+        subscription, email=subscription.email or None, state=state, follows_nothing=follows_nothing
+    )
 
 
 def get_digest() -> DigestView:

@@ -11,6 +11,7 @@ from peer_revenue.errors import Invalid, NotReady
 from peer_revenue.features.for_you.ranking import ForYou, interests_of
 from peer_revenue.features.mail.messages import Digest, MailedPaper, Section
 from peer_revenue.features.mail.subscription import Subscription
+from peer_revenue.features.results.looks import Seen
 from peer_revenue.features.results.news import news_since
 from peer_revenue.features.results.wording import sentences
 from peer_revenue.papers.lists import EVERYTHING, read_day_lists
@@ -23,6 +24,7 @@ from peer_revenue.search.query import Query, Scope, author_query, parse_query
 
 BEST, FOR_A_SEARCH, BY_AUTHORS, CHANGED = 10, 3, 15, 15
 LONGEST_SPAN = timedelta(days=366)
+SAVED = "Saved papers that changed"
 
 
 class Composer:
@@ -40,19 +42,22 @@ class Composer:
     def compose(self, subscription: Subscription) -> Digest:
         since = next_listing_day(max(subscription.covered, self.until - LONGEST_SPAN))
         account = read_account(self._store, subscription.account_id)
-        sections = self.sections(interests_of(self._store, account.id), since)
+        sections = self.sections(interests_of(self._store, account.id), since, subscription.mailed)
+        new = [paper.id for section in sections if section.heading != SAVED for paper in section.papers]
         if not account.orders_placed:
-            return Digest(since, self.until, sections)
-        news = news_since(self._store, account, subscription.seen)
+            return Digest(since, self.until, sections, new=new)
+        # The result is for the mail's own days, whenever the player last looked at the site.
+        news = news_since(self._store, account, subscription.seen or Seen(day=subscription.covered))
         # A standing is not news enough for a mail of its own.
         is_news = sections or news.gain or news.failed or news.orders or account.portfolio.positions
-        return Digest(since, self.until, sections, sentences(news) if is_news else [], news.seen)
+        return Digest(since, self.until, sections, sentences(news) if is_news else [], news.seen, new)
 
-    def sections(self, interests: Interests, since: date) -> list[Section]:
-        """A new paper is in the first section that has it, and in no other."""
+    def sections(self, interests: Interests, since: date, mailed: Collection[str] = ()) -> list[Section]:
+        """A new paper is in the first section that has it, and in none if it has been `mailed` before."""
         if interests.is_empty:
             return []
-        sections, shown = [self._best(interests, since)], set(interests.dismissed)
+        shown = {*interests.dismissed, *mailed}
+        sections = [self._best(interests, since, shown)]
         for search in (None, *interests.searches):
             shown.update(paper.id for paper in sections[-1].papers)
             if search is None:
@@ -61,14 +66,12 @@ class Composer:
                 sections.append(self._for_search(search, since, shown))
         return [section for section in (*sections, self._changed(interests.saved, since)) if section.papers]
 
-    def _best(self, interests: Interests, since: date) -> Section:
+    def _best(self, interests: Interests, since: date, shown: Collection[str]) -> Section:
         ranking = self._ranker(since).rank(interests)
         if ranking.lacks_index:
             raise NotReady("indexing", "the search index is not ready")
-        papers = [
-            self._as_mailed(one.paper)._replace(note=one.because)
-            for one in ranking.page(0, min(ranking.good, BEST))
-        ]
+        places = [place for place, one in enumerate(ranking.order[: ranking.good]) if one not in shown]
+        papers = [self._as_mailed(one.paper)._replace(note=one.because) for one in ranking.at(places[:BEST])]
         path = f"/for-you?{urlencode({'from': min(since, self.until), 'to': self.until})}"
         return Section("For you", papers, ("The rest, best first", path))
 
@@ -103,7 +106,7 @@ class Composer:
         changed = [paper_id for paper_id in saved if paper_id in replaced]
         papers = [self._briefly(one, _change(self._paper(one), replaced[one])) for one in changed[:CHANGED]]
         more = (f"{len(changed) - CHANGED:,} more in your library", "/library") if changed[CHANGED:] else None
-        return Section("Saved papers that changed", papers, more)
+        return Section(SAVED, papers, more)
 
     def _new_ranker(self, since: date) -> ForYou:
         self._last_ranker = ForYou(self._store, self._files, since, self.until, after=self._last_ranker)

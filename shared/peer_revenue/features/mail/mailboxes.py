@@ -3,6 +3,8 @@
 Both are kept under a hash, and expire.
 """
 
+import logging
+from contextlib import ExitStack, suppress
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -10,13 +12,20 @@ from peer_revenue.accounts import throttle
 from peer_revenue.accounts.throttle import Limit
 from peer_revenue.accounts.tokens import digest_of
 from peer_revenue.errors import TooMany
-from peer_revenue.store.base import Key, Store
+from peer_revenue.store.base import Delete, Key, Store
 from peer_revenue.store.record import Record
 
+log = logging.getLogger(__name__)
 StopReason = Literal["bounce", "complaint"]
-CONFIRMATION_LIMITS = (
-    Limit("unanswered confirmations to one mailbox in a day", 1, 86_400),
-    Limit("unanswered confirmations to one mailbox in a month", 3, 30 * 86_400),
+DAY, MONTH = 86_400, 30 * 86_400
+FOR_AN_ADDRESS = (
+    Limit("unanswered confirmations to one address in a day", 1, DAY),
+    Limit("unanswered confirmations to one address in a month", 3, MONTH),
+)
+# For all the spellings that may be one mailbox. These leave room to correct a spelling that was not.
+FOR_A_MAILBOX = (
+    Limit("unanswered confirmations to one mailbox in a day", 3, DAY),
+    Limit("unanswered confirmations to one mailbox in a month", 6, MONTH),
 )
 STOP_DAYS = 90
 
@@ -30,33 +39,40 @@ class StoppedAddress(Record):
 
 def stop_address(store: Store, email: str, reason: StopReason, now: datetime) -> None:
     """A subscription that meets the stop ends, and does not start again when the stop does."""
-    stop = StoppedAddress(
-        digest=digest_of(email.lower()), reason=reason, until=now + timedelta(days=STOP_DAYS)
-    )
-    store.write([stop.put_regardless(expires=int(stop.until.timestamp()))])
+    until = now + timedelta(days=STOP_DAYS)
+    stop = StoppedAddress(digest=digest_of(email.lower()), reason=reason, until=until)
+    store.write([stop.put_regardless(expires=int(until.timestamp()))])
+    log.warning("An address was stopped, for a %s.", reason)
+
+
+def lift_stop(store: Store, email: str) -> None:
+    store.write([Delete(StoppedAddress.key_of(digest_of(email.lower())))])
 
 
 def stop_reason(store: Store, email: str, now: datetime) -> StopReason | None:
-    stop = StoppedAddress.get(store, StoppedAddress.key_of(digest_of(email.lower())))
+    stop = StoppedAddress.find(store, digest_of(email.lower()))
     return stop.reason if stop and now < stop.until else None
 
 
-def _mailbox(email: str) -> str:
-    """Many hosts deliver a.da+x@ to ada@, so such spellings share one limit."""
+def _limits_on(email: str) -> list[tuple[Limit, str]]:
     name, _, domain = email.lower().rpartition("@")
-    return f"{name.partition('+')[0].replace('.', '')}@{domain}"
+    # Many hosts deliver A.da+x@ to ada@.
+    mailbox = f"{name.partition('+')[0].replace('.', '')}@{domain}"
+    return [*((limit, email) for limit in FOR_AN_ADDRESS), *((limit, mailbox) for limit in FOR_A_MAILBOX)]
 
 
 def spend_confirmation(store: Store, email: str, now: datetime) -> bool:
-    try:
-        for limit in CONFIRMATION_LIMITS:
-            throttle.spend(store, limit, _mailbox(email), now)
-    except TooMany:
-        return False
-    return True
+    """One that any limit refuses counts against none."""
+    with ExitStack() as refunds, suppress(TooMany):
+        for limit, name in _limits_on(email):
+            throttle.spend(store, limit, name, now)
+            refunds.callback(throttle.refund, store, limit, name)
+        refunds.pop_all()
+        return True
+    return False
 
 
 def refund_confirmation(store: Store, email: str) -> None:
     """For one that was answered, or never left."""
-    for limit in CONFIRMATION_LIMITS:
-        throttle.refund(store, limit, _mailbox(email))
+    for limit, name in _limits_on(email):
+        throttle.refund(store, limit, name)

@@ -1,4 +1,8 @@
-"""One run of the mailer: the waiting confirmations, and then digests for as long as there is time."""
+"""One run of the mailer: the waiting confirmations, and then digests for as long as there is time.
+
+Each mail is sent at most once. Neither SMTP nor SES can be asked whether one was taken, so a write claims it before it
+leaves, and is undone only if the server says no. After a crash or a lost answer, the next digest covers that day too.
+"""
 
 import logging
 import traceback
@@ -21,11 +25,11 @@ from peer_revenue.features.mail.messages import Digest, Sender
 from peer_revenue.features.mail.progress import MailProgress, read_progress
 from peer_revenue.features.mail.subscription import (
     OUTBOX,
+    PAPERS_REMEMBERED,
     SUBSCRIBERS,
     PendingConfirmation,
     Subscription,
     new_confirmation_token,
-    read_subscription,
     subscriber_key,
 )
 from peer_revenue.features.mail.transport import (
@@ -43,7 +47,11 @@ from peer_revenue.store.record import each_item
 from peer_revenue.store.retry import retried
 
 log = logging.getLogger(__name__)
+Delivery = Literal["sent", "nothing to send", "put off", "changed meanwhile"]
 BATCH = 100
+# For a confirmation that is put off.
+SHORTEST_PAUSE, LONGEST_PAUSE = timedelta(seconds=10), timedelta(minutes=15)
+GIVE_UP_AFTER = timedelta(days=2)
 
 
 class Mailer:
@@ -53,25 +61,26 @@ class Mailer:
         self._composer: Composer | None = None
 
     def run(self, runtime: Runtime, has_time: Callable[[], bool] = lambda: True) -> str | None:
-        """Returns why no mail can be sent, if that is so."""
-        store, calendar, failure = runtime.store, read_calendar(runtime.store), None
+        """Returns why mail is waiting, if it is."""
+        store, calendar, failure, put_off = runtime.store, read_calendar(runtime.store), None, False
         if not calendar.is_writable:
             return None
+        post = _Post(store, self._transport, self._sender, runtime.clock, has_time)
         try:
             # A conflict is another worker's note of its place. One worker is enough.
             with closing(self._transport), suppress(Conflict):
-                send_confirmations(store, self._transport, self._sender, runtime.clock(), has_time)
+                put_off = post.send_confirmations()
                 # While more days are on their way, as in an import or after an outage, one mail will cover them all.
                 # Until the market has reopened, a player's queued orders have no outcome to tell.
                 if calendar.settled and calendar.open_until and not calendar.awaited:
-                    self._send_digests(runtime, calendar.settled, has_time)
+                    self._send_digests(runtime, post, calendar.settled)
         except (MailServerDown, MailUnanswered, NotReady) as error:
             failure = str(error)
             if isinstance(error, NotReady):
                 self._composer = None
-        return _note_failure(store, failure, runtime.clock())
+        return _note_failure(store, failure, runtime.clock(), confirmation_put_off=put_off)
 
-    def _send_digests(self, runtime: Runtime, day: date, has_time: Callable[[], bool]) -> None:
+    def _send_digests(self, runtime: Runtime, post: "_Post", day: date) -> None:
         store, progress = runtime.store, read_progress(runtime.store)
         progress.begin_round_if_due(day, runtime.clock())
         # Until the listing is indexed, a search would find nothing new.
@@ -80,12 +89,9 @@ class Mailer:
             return
         if not self._composer or self._composer.until != day:
             self._composer = Composer(runtime, day)
-        digests = DigestSender(
-            store, self._transport, self._sender, runtime.clock, day, self._composer.compose
-        )
-        while progress.after is not None and has_time():
+        while progress.after is not None and post.has_time():
             try:
-                _send_batch(digests, progress, has_time)
+                post.send_batch(self._composer, progress)
             except (MailServerDown, MailUnanswered):
                 with suppress(Conflict):
                     store.write([progress.put()])
@@ -93,126 +99,110 @@ class Mailer:
             progress.write(store)
 
 
-def _send_batch(digests: "DigestSender", progress: MailProgress, has_time: Callable[[], bool]) -> None:
-    store = digests.store
-    # "!" sorts before any character of an id, so this starts just after the last one.
-    ids = [item.key.sk for item in store.query(SUBSCRIBERS, low=f"{progress.after}!", limit=BATCH)]
-    found = Subscription.get_many(store, map(Subscription.key_of, ids))
-    for account_id in ids:
-        if not has_time():
-            return
-        subscription = found.get(Subscription.key_of(account_id))
-        if not subscription or subscription.state != "on":
-            _drop(store, account_id, subscription)
-        elif subscription.is_due(digests.day):
-            delivery = digests.send(subscription)
-            progress.sent += delivery == "sent"
-            progress.put_off += delivery == "put off"
-            progress.unfinished |= delivery in ("put off", "changed meanwhile")
-        else:
-            # Another worker is sending it, and may yet give it back.
-            progress.unfinished |= subscription.claimed == digests.day > subscription.covered
-        progress.after = account_id
-    if len(ids) < BATCH:
-        progress.end_round(digests.clock())
-
-
-def _drop(store: Store, account_id: str, subscription: Subscription | None) -> None:
-    unchanged = subscription.unchanged() if subscription else Check(Subscription.key_of(account_id), 0)
-    with suppress(Conflict):
-        store.write([Delete(subscriber_key(account_id)), unchanged])
-
-
 @retried
-def _note_failure(store: Store, failure: str | None, now: datetime) -> str | None:
+def _note_failure(
+    store: Store, failure: str | None, now: datetime, *, confirmation_put_off: bool
+) -> str | None:
     progress = read_progress(store)
-    failure = failure or ("every digest so far has been put off" if progress.is_all_put_off else None)
+    if not failure and progress.is_behind:
+        failure = "a digest has been put off" if progress.sent else "every digest so far has been put off"
+    # Anyone can ask for one to an address that puts it off. That is no fault of a site whose digests go out.
+    if not failure and confirmation_put_off and not progress.sent:
+        failure = "a confirmation has been put off"
     if progress.failure != failure:
         log.warning("Mail is %s", f"waiting: {failure}" if failure else "no longer waiting.")
-        progress.failure, progress.failing_since = (
-            failure,
-            (progress.failing_since or now) if failure else None,
-        )
+        progress.failure = failure
+        progress.failing_since = (progress.failing_since or now) if failure else None
         store.write([progress.put()])
     return failure
 
 
-SHORTEST_PAUSE, LONGEST_PAUSE = timedelta(seconds=10), timedelta(minutes=15)
-GIVE_UP_AFTER = timedelta(days=2)
-
-
-def send_confirmations(
-    store: Store, transport: Transport, sender: Sender, now: datetime, has_time: Callable[[], bool]
-) -> None:
-    for pending in map(PendingConfirmation.of, each_item(store, OUTBOX)):
-        if not has_time():
-            return
-        if pending.next_try <= now:
-            # Another worker has it, or the player has just changed their mind.
-            with suppress(Conflict):
-                _attend_to(store, transport, sender, pending, now)
-
-
-def _attend_to(
-    store: Store, transport: Transport, sender: Sender, pending: PendingConfirmation, now: datetime
-) -> None:
-    subscription = read_subscription(store, pending.account_id)
-    if not subscription or subscription.state != "unconfirmed" or stop_reason(store, subscription.email, now):
-        store.write([pending.delete()])
-        return
-    try:
-        _send(store, transport, sender, pending, subscription, now)
-    except MailBounced:
-        stop_address(store, subscription.email, "bounce", now)
-    except MailDeferred as cause:
-        log.warning("A confirmation was put off: %s.", cause)
-        waited = now - pending.asked
-        pending.next_try = now + min(max(waited, SHORTEST_PAUSE), LONGEST_PAUSE)
-        store.write([pending.delete() if waited > GIVE_UP_AFTER else pending.put()])
-
-
-def _send(
-    store: Store,
-    transport: Transport,
-    sender: Sender,
-    pending: PendingConfirmation,
-    subscription: Subscription,
-    now: datetime,
-) -> None:
-    transport.address(subscription.email)
-    token = new_confirmation_token(subscription, now)
-    store.write([pending.delete(), subscription.put()])
-    # Past the limit it is dropped unannounced. A refusal would tell one player that another had named this address.
-    if not spend_confirmation(store, subscription.email, now):
-        return
-    try:
-        transport.deliver(sender.confirmation(subscription, token, now))
-    except (MailDeferred, MailServerDown):
-        refund_confirmation(store, subscription.email)
-        pending.revision = 0
-        store.write([pending.put()])
-        pending.revision = 1
-        raise
-
-
-Delivery = Literal["sent", "nothing to send", "put off", "changed meanwhile"]
-
-
 @dataclass(frozen=True)
-class DigestSender:
+class _Post:
+    """What one run sends with."""
+
     store: Store
     transport: Transport
     sender: Sender
     clock: Clock
-    day: date
-    compose: Callable[[Subscription], Digest]
+    has_time: Callable[[], bool]
 
-    def send(self, subscription: Subscription) -> Delivery:
+    def send_confirmations(self) -> bool:
+        """Returns whether any is waiting to be tried again."""
+        now, put_off = self.clock(), False
+        for pending in map(PendingConfirmation.of, each_item(self.store, OUTBOX)):
+            if not self.has_time():
+                break
+            # Another worker has it, or the player has just changed their mind.
+            with suppress(Conflict):
+                if pending.next_try <= now:
+                    self._attend_to(pending, now)
+                put_off |= pending.next_try > now
+        return put_off
+
+    def _attend_to(self, pending: PendingConfirmation, now: datetime) -> None:
+        subscription = Subscription.find(self.store, pending.account_id)
+        is_wanted = subscription and subscription.state == "unconfirmed"
+        if not (subscription and is_wanted) or stop_reason(self.store, subscription.email, now):
+            self.store.write([pending.delete()])
+            return
+        try:
+            self._send_confirmation(pending, subscription, now)
+        except MailBounced:
+            stop_address(self.store, subscription.email, "bounce", now)
+        except MailDeferred as cause:
+            log.warning("A confirmation was put off: %s.", cause)
+            waited = now - pending.asked
+            pending.next_try = now + min(max(waited, SHORTEST_PAUSE), LONGEST_PAUSE)
+            self.store.write([pending.delete() if waited > GIVE_UP_AFTER else pending.put()])
+
+    def _send_confirmation(
+        self, pending: PendingConfirmation, subscription: Subscription, now: datetime
+    ) -> None:
+        self.transport.address(subscription.email)
+        token = new_confirmation_token(subscription, now)
+        self.store.write([pending.delete(), subscription.put()])
+        # Past the limit it is dropped unannounced. A refusal would tell one player that another had named this address.
+        if not spend_confirmation(self.store, subscription.email, now):
+            return
+        try:
+            self.transport.deliver(self.sender.confirmation(subscription, token, now))
+        except (MailDeferred, MailServerDown):
+            refund_confirmation(self.store, subscription.email)
+            pending.revision = 0
+            pending.write(self.store)
+            raise
+
+    def send_batch(self, composer: Composer, progress: MailProgress) -> None:
+        # "!" sorts before any character of an id, so this starts just after the last one.
+        ids = [item.key.sk for item in self.store.query(SUBSCRIBERS, low=f"{progress.after}!", limit=BATCH)]
+        found = Subscription.get_many(self.store, map(Subscription.key_of, ids))
+        for account_id in ids:
+            if not self.has_time():
+                return
+            subscription = found.get(key := Subscription.key_of(account_id))
+            if not subscription or subscription.state != "on":
+                unchanged = subscription.unchanged() if subscription else Check(key, 0)
+                with suppress(Conflict):
+                    self.store.write([Delete(subscriber_key(account_id)), unchanged])
+            elif subscription.is_due(composer.until):
+                delivery = self._try_digest(composer, subscription)
+                progress.sent += delivery == "sent"
+                progress.put_off += delivery == "put off"
+                progress.unfinished |= delivery in ("put off", "changed meanwhile")
+            else:
+                # Another worker is sending it, and may yet give it back.
+                progress.unfinished |= subscription.claimed == composer.until > subscription.covered
+            progress.after = account_id
+        if len(ids) < BATCH:
+            progress.end_round(self.clock())
+
+    def _try_digest(self, composer: Composer, subscription: Subscription) -> Delivery:
         now = self.clock()
         try:
             if stop_reason(self.store, subscription.email, now):
-                self.store.write([subscription.model_copy(update={"state": "stopped"}).put()])
-            elif self._send(subscription, now):
+                self._change(subscription, state="stopped")
+            elif self._send_digest(composer, subscription, now):
                 return "sent"
         except MailBounced:
             stop_address(self.store, subscription.email, "bounce", now)
@@ -223,25 +213,28 @@ class DigestSender:
             return "changed meanwhile"
         return "nothing to send"
 
-    def _send(self, subscription: Subscription, now: datetime) -> bool:
-        digest, message = self._write(subscription, now)
-        done: dict[str, object] = {"claimed": self.day, "covered": self.day, "seen": digest.seen}
+    def _send_digest(self, composer: Composer, subscription: Subscription, now: datetime) -> bool:
+        day, (digest, message) = composer.until, self._write(composer, subscription, now)
+        mailed = [*subscription.mailed, *digest.new][-PAPERS_REMEMBERED:]
+        done = {"claimed": day, "covered": day, "seen": digest.seen, "mailed": mailed}
         if not message:
-            self.store.write([subscription.model_copy(update=done).put()])
+            self._change(subscription, **done)
             return False
         self.transport.address(subscription.email)
-        self.store.write([subscription.model_copy(update={"claimed": self.day}).put()])
+        self._change(subscription, claimed=day)
         try:
             self.transport.deliver(message)
         except (MailDeferred, MailServerDown):
-            self._end_claim(subscription.account_id, {"claimed": subscription.claimed})
+            self._end_claim(subscription.account_id, day, claimed=subscription.claimed)
             raise
-        self._end_claim(subscription.account_id, done)
+        self._end_claim(subscription.account_id, day, **done)
         return True
 
-    def _write(self, subscription: Subscription, now: datetime) -> tuple[Digest, bytes | None]:
+    def _write(
+        self, composer: Composer, subscription: Subscription, now: datetime
+    ) -> tuple[Digest, bytes | None]:
         try:
-            digest = self.compose(subscription)
+            digest = composer.compose(subscription)
             return digest, None if digest.is_empty else self.sender.digest(subscription, digest, now)
         except (NotReady, Unavailable):
             raise
@@ -251,7 +244,10 @@ class DigestSender:
             raise MailDeferred(type(error).__name__) from None
 
     @retried
-    def _end_claim(self, account_id: str, changes: dict[str, object]) -> None:
-        subscription = read_subscription(self.store, account_id)
-        if subscription and subscription.claimed == self.day > subscription.covered:
-            self.store.write([subscription.model_copy(update=changes).put()])
+    def _end_claim(self, account_id: str, day: date, **changes: object) -> None:
+        subscription = Subscription.find(self.store, account_id)
+        if subscription and subscription.claimed == day > subscription.covered:
+            self._change(subscription, **changes)
+
+    def _change(self, subscription: Subscription, **changes: object) -> None:
+        self.store.write([subscription.model_copy(update=changes).put()])

@@ -1,5 +1,10 @@
-"""What one mail says."""
+"""What a mail says, and the two kinds as bytes.
 
+No header holds anything that an author or a player wrote, but the address.
+"""
+
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from email import policy
@@ -14,13 +19,29 @@ from uuid import uuid4
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from peer_revenue import typeset
-from peer_revenue.features.mail.links import CONFIRM_PATH, UNSUBSCRIBE_PATH, token_link
+from peer_revenue.features.mail import CONFIRM_PATH, UNSUBSCRIBE_PATH
 from peer_revenue.features.mail.subscription import LINK_DAYS, Subscription
 from peer_revenue.features.results.looks import Seen
 from peer_revenue.features.results.wording import Sentence
 from peer_revenue.papers.paper import Paper
+from peer_revenue.web.declaration import API
 
 LONGEST_TITLE, LONGEST_OPENING = 300, 280
+# Past this, as for someone who confirmed before the first settlement, a first day would only puzzle.
+LONGEST_NAMED_SPAN_DAYS = 300
+# At 78 characters Python would encode a long List-Unsubscribe, which no mail client then reads.
+UNFOLDED = policy.SMTP.clone(max_line_length=998)
+# Control characters, and those that turn the direction of the text after them.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=select_autoescape(),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
 
 
 class MailedPaper(NamedTuple):
@@ -57,6 +78,8 @@ class Digest:
     # The player's result and standing, and where the next mail's should start.
     result: list[Sentence] = field(default_factory=list)
     seen: Seen | None = None
+    # The ids of its new papers.
+    new: Sequence[str] = ()
 
     @property
     def is_empty(self) -> bool:
@@ -66,19 +89,6 @@ class Digest:
 def _cut(text: str, most: int) -> str:
     line = " ".join(text.split())
     return line if len(line) <= most else f"{line[:most].rpartition(' ')[0] or line[:most]} …"
-
-
-# Past this, as for someone who confirmed before the first settlement, a first day would only puzzle.
-LONGEST_NAMED_SPAN_DAYS = 300
-
-_templates = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")),
-    autoescape=select_autoescape(),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
 
 
 def _day(day: date) -> str:
@@ -102,11 +112,8 @@ def _wrapped(text: str) -> str:
 
 
 def render(template: str, **context: Any) -> str:
-    return _templates.get_template(template).render(context, subject_of=subject_of, wrapped=_wrapped)
-
-
-# At 78 characters Python would encode a long List-Unsubscribe, which no mail client then reads.
-UNFOLDED = policy.SMTP.clone(max_line_length=998)
+    text = _templates.get_template(template).render(context, subject_of=subject_of, wrapped=_wrapped)
+    return _UNPRINTABLE.sub("", text)
 
 
 @dataclass(frozen=True)
@@ -117,19 +124,23 @@ class Sender:
 
     def confirmation(self, subscription: Subscription, token: str, now: datetime) -> bytes:
         message = self._begin(subscription, "Confirm your address for Peer Revenue", now)
-        link = token_link(self.site, CONFIRM_PATH, token)
+        link = self._link(CONFIRM_PATH, token)
         message.set_content(render("confirmation.txt", link=link, days=LINK_DAYS, subscription=subscription))
         return message.as_bytes(policy=UNFOLDED)
 
     def digest(self, subscription: Subscription, digest: Digest, now: datetime) -> bytes:
         message = self._begin(subscription, subject_of(digest), now)
-        link = token_link(self.site, UNSUBSCRIBE_PATH, subscription.unsubscribe_token)
+        link = self._link(UNSUBSCRIBE_PATH, subscription.unsubscribe_token)
         message["List-Unsubscribe"] = f"<{link}>"
         message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
         context = {"digest": digest, "site": self.site, "unsubscribe": link, "every": subscription.every}
         message.set_content(render("digest.txt", **context), cte="quoted-printable")
         message.add_alternative(render("digest.html", **context), subtype="html", cte="quoted-printable")
         return message.as_bytes(policy=UNFOLDED)
+
+    def _link(self, path: str, token: str) -> str:
+        # The token goes in the query, which no log keeps.
+        return f"{self.site}{API}{path}?token={token}"
 
     def _begin(self, subscription: Subscription, subject: str, now: datetime) -> EmailMessage:
         message = EmailMessage(policy.SMTP.clone(cte_type="7bit", max_line_length=76))

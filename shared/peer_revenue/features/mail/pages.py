@@ -1,7 +1,7 @@
 """The morning mail's settings, and the pages that a mail's links lead to."""
 
 from peer_revenue.errors import NotFound
-from peer_revenue.features.mail.links import CONFIRM_PATH, UNSUBSCRIBE_PATH
+from peer_revenue.features.mail import CONFIRM_PATH, UNSUBSCRIBE_PATH
 from peer_revenue.web.declaration import API
 from peer_revenue.web.rendering import Page, page, uncached
 from peer_revenue.web.request import link, parameter
@@ -20,10 +20,5 @@ def link_step(step: str) -> Page:
         return page("mail-link.html", step=step)
     if step not in QUESTIONS:
         raise NotFound("not_found", "The site has no page or file at this address.")
-    return uncached(
-        page(
-            "mail-link.html",
-            step=step,
-            action=link(API + QUESTIONS[step], token=parameter("token") or "-", then="page"),
-        )
-    )
+    action = link(API + QUESTIONS[step], token=parameter("token") or "-", then="page")
+    return uncached(page("mail-link.html", step=step, action=action))

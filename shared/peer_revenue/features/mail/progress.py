@@ -22,7 +22,7 @@ class MailProgress(Record):
     # Of this day's digests, counting each try.
     sent: int = 0
     put_off: int = 0
-    # Why no mail is going out, and since when.
+    # Why mail is waiting, and since when.
     failure: str | None = None
     failing_since: datetime | None = None
 
@@ -39,9 +39,9 @@ class MailProgress(Record):
         self.after, self.rounds = None, self.rounds + 1
 
     @property
-    def is_all_put_off(self) -> bool:
-        """As when a server will not relay, or SES has not verified the sender."""
-        return bool(self.put_off and self.next_round and not self.sent)
+    def is_behind(self) -> bool:
+        """Whether a digest that was put off has yet to go. It stays so after the last round."""
+        return bool(self.put_off and (self.unfinished or self.after is not None))
 
     def hours_failing(self, now: datetime) -> float:
         return (now - self.failing_since) / timedelta(hours=1) if self.failing_since else 0

@@ -1,4 +1,7 @@
-"""Sending through an SMTP server, over one connection for as long as it lasts."""
+"""Sending through an SMTP server, over one connection for as long as it lasts.
+
+Bounces and complaints from beyond that server come back as mail, and are read here too.
+"""
 
 import re
 import smtplib
@@ -21,6 +24,14 @@ PASSWORD_VARIABLE = "PEER_REVENUE_SMTP_PASSWORD"
 PORTS = {"smtp": 25, "smtps": 465}
 THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 CLOSING = 421
+# RFC 3463 and RFC 7505: no such mailbox, domain or form of address, moved away, takes no mail, and disabled.
+NO_MAILBOX_STATUSES = ("5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1")
+# These name no cause, so the server's words must.
+VAGUE_STATUSES = ("", "5.0.0", "5.1.0", "5.5.0")
+_NO_MAILBOX_WORDS = re.compile(
+    r"(no such|unknown) (user|mailbox|recipient)|(user|mailbox|recipient) (unknown|not found|does not exist)",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -78,7 +89,8 @@ class SmtpTransport:
         if code == CLOSING:
             raise MailServerDown(f"SMTP {code}")
         if code >= 400:
-            raise (MailBounced if _is_no_such_mailbox(code, words) else MailDeferred)(f"SMTP {code}")
+            said = words.decode(errors="replace")
+            raise (MailBounced if code >= 500 and _is_no_such_mailbox(said) else MailDeferred)(f"SMTP {code}")
 
     def deliver(self, message: bytes) -> None:
         assert self._connection
@@ -131,11 +143,12 @@ class SmtpTransport:
         return connection
 
 
-def _is_no_such_mailbox(code: int, words: bytes) -> bool:
-    """A refusal to relay is also a 550, and must not stop every address."""
-    if status := re.match(rb"\d\.\d+\.\d+", words):
-        return status[0] in (b"5.1.1", b"5.1.2", b"5.1.3", b"5.1.6", b"5.1.10", b"5.2.1")
-    return code in (550, 551, 553) and not re.search(rb"(?i)relay|auth|sender|spam|block|polic|limit", words)
+def _is_no_such_mailbox(said: str) -> bool:
+    """Only on a positive sign. A refusal of this site is also a 550, in any words, and must not stop every address."""
+    status = found[0] if (found := re.match(r"\d\.\d+\.\d+", said)) else ""
+    is_named = status in VAGUE_STATUSES and _NO_MAILBOX_WORDS.search(said)
+    # Some servers check the sender only now, and refuse it with the same codes.
+    return bool(status in NO_MAILBOX_STATUSES or is_named) and not re.search(r"(?i)\bsender\b", said)
 
 
 def _cause(error: OSError) -> str:
@@ -167,8 +180,8 @@ def read_report(data: bytes) -> ReturnedDigest | None:
 
 
 def _reason(parts: Sequence[Message]) -> StopReason | None:
-    # 5.2.2 is a full mailbox, and 5.7 a refusal of the sender or the content.
-    if any(re.match(r"5\.(?!2\.2\b|7\.)", part.get("Status", "")) for part in parts):
+    reports = (f"{part['Status']} {part.get('Diagnostic-Code', '')}" for part in parts if part["Status"])
+    if any(map(_is_no_such_mailbox, reports)):
         return "bounce"
     if any(part.get("Feedback-Type", "").lower() in ("abuse", "fraud") for part in parts):
         return "complaint"

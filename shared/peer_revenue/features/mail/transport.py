@@ -1,4 +1,4 @@
-"""What sends mail, and the ways in which that fails.
+"""What sends mail, the address that it comes from, and the ways in which sending fails.
 
 A server's own words often repeat the address, so these errors carry only a code, and are safe to log.
 """

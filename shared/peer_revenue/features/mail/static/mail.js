@@ -13,6 +13,7 @@ const STATES = {
 
 function show(digest) {
   one("#mail-state").textContent = STATES[digest.state](digest);
+  one("#follow-first").hidden = !digest.follows_nothing;
   form.elements.email.value = digest.email ?? "";
   form.elements.every.value = digest.every;
   one(".primary", form).textContent = digest.email ? "Save" : "Send me the mail";
@@ -21,7 +22,7 @@ function show(digest) {
 }
 
 function load() {
-  form.hidden = true;
+  form.hidden = one("#follow-first").hidden = true;
   one("#mail-state").textContent = "Loading…";
   if (handle()) return api("GET", "/me/digest").then(show, (error) => (one("#mail-state").textContent = error.message));
 }
