@@ -93,6 +93,14 @@ def test_a_corrected_address_is_sent_its_confirmation(mailing, wrong, right):
     assert mailing.request("POST", first_link(text_of(mail))).json == {"state": "on"}
 
 
+def test_a_bounce_of_a_miscapitalised_address_does_not_stop_the_right_one(mailing):
+    token, mailing.server.at_rcpt["ADA@example.org"] = mailing.sign_up(), "550 5.1.1 No such user"
+    mailing.ask(token, "ADA@example.org")
+    assert (mailing.send(), state(mailing, token)) == ([], "stopped")
+    mailing.ask(token, ADA)
+    assert [mail["To"] for mail in mailing.send()] == [ADA]
+
+
 def test_someone_who_follows_nothing_is_told_so(mailing):
     token = mailing.sign_up()
     assert mailing.ask(token, ADA).json["follows_nothing"]

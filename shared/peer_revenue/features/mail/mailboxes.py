@@ -4,6 +4,7 @@ Both are kept under a hash, and expire.
 """
 
 import logging
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from datetime import datetime, timedelta
 from typing import Literal
@@ -14,6 +15,7 @@ from peer_revenue.accounts.tokens import digest_of
 from peer_revenue.errors import TooMany
 from peer_revenue.store.base import Delete, Key, Store
 from peer_revenue.store.record import Record
+from peer_revenue.store.retry import write_all
 
 log = logging.getLogger(__name__)
 StopReason = Literal["bounce", "complaint"]
@@ -37,21 +39,27 @@ class StoppedAddress(Record):
     until: datetime
 
 
-def stop_address(store: Store, email: str, reason: StopReason, now: datetime) -> None:
+def stop_address(
+    store: Store, email: str, reason: StopReason, now: datetime, *, any_case: bool = True
+) -> None:
     """A subscription that meets the stop ends, and does not start again when the stop does."""
     until = now + timedelta(days=STOP_DAYS)
-    stop = StoppedAddress(digest=digest_of(email.lower()), reason=reason, until=until)
+    stop = StoppedAddress(digest=digest_of(email.lower() if any_case else email), reason=reason, until=until)
     store.write([stop.put_regardless(expires=int(until.timestamp()))])
     log.warning("An address was stopped, for a %s.", reason)
 
 
-def lift_stop(store: Store, email: str) -> None:
-    store.write([Delete(StoppedAddress.key_of(digest_of(email.lower())))])
+def _stops_of(email: str) -> set[Key]:
+    return {StoppedAddress.key_of(digest_of(spelling)) for spelling in (email, email.lower())}
+
+
+def lift_stops(store: Store, emails: Iterable[str]) -> None:
+    write_all(store, map(Delete, set().union(*map(_stops_of, emails))))
 
 
 def stop_reason(store: Store, email: str, now: datetime) -> StopReason | None:
-    stop = StoppedAddress.find(store, digest_of(email.lower()))
-    return stop.reason if stop and now < stop.until else None
+    stops = StoppedAddress.get_many(store, _stops_of(email)).values()
+    return min((stop.reason for stop in stops if now < stop.until), default=None)
 
 
 def _limits_on(email: str) -> list[tuple[Limit, str]]:

@@ -149,7 +149,8 @@ class _Post:
         try:
             self._send_confirmation(pending, subscription, now)
         except MailBounced:
-            stop_address(self.store, subscription.email, "bounce", now)
+            # Some hosts have ada@ and no ADA@, and the player may be about to correct it.
+            stop_address(self.store, subscription.email, "bounce", now, any_case=False)
         except MailDeferred as cause:
             log.warning("A confirmation was put off: %s.", cause)
             waited = now - pending.asked

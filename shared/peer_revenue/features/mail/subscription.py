@@ -15,7 +15,7 @@ from peer_revenue.accounts.links import code_digest, code_of, follow, new_secret
 from peer_revenue.accounts.throttle import Limit
 from peer_revenue.arxiv.schedule import newest_announced
 from peer_revenue.errors import NotFound
-from peer_revenue.features.mail.mailboxes import lift_stop, refund_confirmation
+from peer_revenue.features.mail.mailboxes import lift_stops, refund_confirmation
 from peer_revenue.features.results.looks import Seen
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.store.base import Key, Put, Store
@@ -171,9 +171,9 @@ def unsubscribe(store: Store, account_id: str) -> None:
 @retried
 def resume_address(store: Store, email: str, now: datetime) -> list[Subscription]:
     """Undoes a stop, and returns the subscriptions that have the address. An unconfirmed one is asked again."""
-    lift_stop(store, email)
     keys = (Subscription.key_of(item.key.sk) for item in each_item(store, ROSTER))
     found = [one for one in Subscription.get_many(store, keys).values() if one.email.lower() == email.lower()]
+    lift_stops(store, [email, *(one.email for one in found)])
     for subscription in found:
         if subscription.state == "stopped":
             _turn_on(store, subscription)
