@@ -14,11 +14,11 @@ from peer_revenue.runtime import LOOKED_BACK_TO, current
 from peer_revenue.web import formats
 from peer_revenue.web.assets import static_url
 from peer_revenue.web.author_names import author_path, author_term, long_byline, short_byline
+from peer_revenue.web.charts import period_name
 from peer_revenue.web.delivery import CACHE_BRIEFLY
 from peer_revenue.web.errors import explain
 from peer_revenue.web.first_uses import first_uses
 from peer_revenue.web.menus import menu
-from peer_revenue.web.periods import period_name
 from peer_revenue.web.request import link, parameter, request
 from peer_revenue.web.routing import folders
 

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import runpy
 from pathlib import Path
 
@@ -78,9 +77,9 @@ def test_the_chart_and_the_csv_mark_the_step_and_have_no_price_before_it(market)
     assert {(row["price"], row["stepped_from"]) for row in earlier} == {("", "")}
     assert (opened["price"], opened["stepped_from"]) == (opened["index"], f"{papers:.4f}")
     for target in ("/words/KELP", "/compare?words=KELP,MEM"):
-        (chart,) = read(market, target).xpath("//figure[@data-lines]")
-        stepped, other = json.loads(chart.get("data-lines"))
-        assert (stepped["step"]["day"], "step" in other) == (opened["day"], False)
+        (chart,) = read(market, target).xpath("//figure[@class='chart']")
+        # On the first line only, and on the last day.
+        assert [line.xpath("line[@class='step']/@x1") for line in chart.xpath(".//g")] == [["100.0%"], []]
         assert f"Its papers gave {papers:.2f}, and it opened at an estimate" in chart.text_content()
 
 

@@ -103,7 +103,7 @@ def test_paging_a_words_papers_lands_on_the_papers(new_page, site):
         link.click()
         page.wait_for_url(lambda url, left=left: url != left)
         expect(page.locator(".paper").first).to_be_in_viewport()
-        expect(page.locator(".plot")).not_to_be_in_viewport()
+        expect(page.locator(".chart .curve-plot")).not_to_be_in_viewport()
 
 
 def test_a_stray_parameter_keeps_the_readers_own_front_page(page):
@@ -162,8 +162,8 @@ def test_the_boards_headings_stay_in_view_under_the_bar(new_page, width):
 def test_a_finger_dragged_over_a_chart_reads_it(new_page):
     page = new_page(viewport=PHONE, has_touch=True, is_mobile=True)
     page.goto("/words/MEM")
-    page.locator(".plot").scroll_into_view_if_needed()
-    area, touch = page.locator(".u-over").bounding_box(), page.context.new_cdp_session(page)
+    page.locator(".chart .curve-plot").scroll_into_view_if_needed()
+    area, touch = page.locator(".chart .curve-plot > svg").bounding_box(), page.context.new_cdp_session(page)
     for kind, along, day in [
         ("touchStart", 0.9, 2),
         ("touchMove", 0.4, 1),
@@ -179,11 +179,6 @@ def test_a_finger_dragged_over_a_chart_reads_it(new_page):
 def test_the_index_line_is_drawn_at_full_strength(new_page, scheme, accent):
     page = new_page(color_scheme=scheme)
     page.goto("/words/MEM")
-    solid = """(colour) => {
-        const canvas = document.querySelector(".plot canvas");
-        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-        const matches = (at) => [...colour, 255].every((part, n) => data[at + n] === part);
-        return data.filter((_, at) => at % 4 === 0 && matches(at)).length;
-    }"""
-    expect(page.locator(".readout")).to_contain_text("Index")
-    assert page.evaluate(solid, accent) > 100
+    line = page.locator(".chart .line-0 path:not([class])")
+    expect(line).to_be_visible()
+    expect(line).to_have_css("stroke", f"rgb{tuple(accent)}")

@@ -25,7 +25,7 @@ from peer_revenue.search.opening import current_index
 from peer_revenue.search.query import Query, any_of, parse_query, phrase_query
 from peer_revenue.search.scope import Period
 from peer_revenue.web.atom import xml_safe
-from peer_revenue.web.curve_drawing import Series, chance, draw, share
+from peer_revenue.web.charts import Series, chance, draw, share
 from peer_revenue.web.delivery import CACHE_BRIEFLY
 from peer_revenue.web.errors import explain
 from peer_revenue.web.formats import category_name

@@ -22,7 +22,7 @@ from peer_revenue.search.opening import current_index
 from peer_revenue.search.query import Query, Scope, author_query, parse_query
 from peer_revenue.search.spelling import near_spelling
 from peer_revenue.store.base import Store
-from peer_revenue.web.curve_drawing import Drawing, Series, draw
+from peer_revenue.web.charts import Drawing, Series, draw
 from peer_revenue.web.errors import explain
 from peer_revenue.web.first_uses import first_uses
 from peer_revenue.web.paper_list import Marked, PaperRow, has_maths

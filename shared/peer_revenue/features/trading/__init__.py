@@ -1,10 +1,11 @@
 """Orders, settlement, the ledger and its audit, and the rankings."""
 
-from peer_revenue.web.declaration import KEY, OPTIONAL, Feature, api, page
+from peer_revenue.web.declaration import KEY, OPTIONAL, Feature, api, page, part
 
 FEATURE = Feature(
     feed=[api("GET /leaderboard", "feed_api.get_leaderboard")],
     site=[page("/leaderboard", "pages.leaderboard", "period"), page("/portfolio", "pages.portfolio")],
+    search=[part("/portfolio/chart", "parts.worth_chart")],
     orders=[
         api("GET /me", "portfolio_api.me", KEY),
         api("GET /me/history", "portfolio_api.worth_history", KEY),

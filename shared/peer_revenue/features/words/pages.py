@@ -7,13 +7,13 @@ from peer_revenue.errors import Invalid
 from peer_revenue.features.discovery.new_words import read_new_words, why_added
 from peer_revenue.features.discovery.proposals import read_waiting
 from peer_revenue.features.trends.records import read_fields
-from peer_revenue.features.words.charts import index_line, price_line
 from peer_revenue.market.quote import DORMANT_BELOW
 from peer_revenue.market.typed import MAX_COMPARED, compared_tickers
 from peer_revenue.market.word import FIELDS
 from peer_revenue.papers.stocks import (
     CHART_LISTINGS,
     TREND_LISTINGS,
+    HistoryPoint,
     Stock,
     find_stock,
     read_stocks,
@@ -21,6 +21,8 @@ from peer_revenue.papers.stocks import (
 )
 from peer_revenue.runtime import current
 from peer_revenue.text.folding import fold
+from peer_revenue.web.charts import History, Step, draw_histories
+from peer_revenue.web.formats import figure, full_date
 from peer_revenue.web.paper_list import read_paper_list
 from peer_revenue.web.quotes import QuoteRow, change
 from peer_revenue.web.rendering import Page, page, redirect
@@ -100,7 +102,7 @@ def word_page(ticker: str) -> Page:
         "word.html",
         row=QuoteRow.of(stock),
         field=FIELDS[stock.word.field],
-        lines=points and [index_line("Index", points), price_line(points)],
+        chart=draw_histories([_indexes("Index", points), _prices(points)]),
         moves={new.day: (new, change([old.index, new.index_before_step])) for old, new in pairwise(points)},
         paper_list=read_paper_list(store, Selection(stocks=[stock])),
         used_in=read_fields(store, stock.ticker),
@@ -114,11 +116,13 @@ def comparison_page() -> Page:
     choices = {stock.ticker: stock for stock in read_stocks(store) if not stock.hidden}
     stocks = [choices[name] for name in names if name in choices]
     histories = [(stock, recent_history(store, stock.ticker, CHART_LISTINGS)) for stock in stocks]
+    lines = [_indexes(stock.word.name, points) for stock, points in histories if points]
+    scale = _scale(stocks)
     return page(
         "compare.html",
         rows=[QuoteRow.of(stock) for stock in stocks],
-        lines=[index_line(stock.word.name, points) for stock, points in histories if points],
-        scale=_scale(stocks),
+        chart=draw_histories(lines, is_log=scale == "log"),
+        scale=scale,
         choices=sorted(choices.values(), key=lambda stock: fold(stock.word.name)),
         most=MAX_COMPARED,
         unknown=[name[:40] for name in names if name not in choices],
@@ -130,3 +134,25 @@ def _scale(stocks: Sequence[Stock]) -> str:
         return asked
     indexes = [stock.quote.index for stock in stocks if stock.quote.index]
     return "log" if indexes and max(indexes) >= LOG_SCALE_FROM * min(indexes) else "linear"
+
+
+def _indexes(label: str, points: Sequence[HistoryPoint]) -> History:
+    steps = (
+        Step(
+            point.day,
+            float(point.stepped_from),
+            f"${point.ticker} added",
+            f"${point.ticker} was added on {full_date(point.day)}. Its papers gave "
+            f"{figure(point.stepped_from)}, and it opened at an estimate of {figure(point.index)}.",
+        )
+        for point in points
+        if point.stepped_from is not None
+    )
+    values = {point.day: float(point.index) for point in points if point.index is not None}
+    return History(label, values, step=next(steps, None))
+
+
+def _prices(points: Sequence[HistoryPoint]) -> History:
+    """Dashed, so that the index shows through while there is no hype."""
+    values = {point.day: float(point.price) for point in points if point.price is not None}
+    return History("Reopening price", values, dashed=True)

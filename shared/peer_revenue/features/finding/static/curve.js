@@ -1,16 +1,9 @@
-// Curves are drawn on the server. This reads out the period under the pointer, and brings one to a word's page.
+// Curves are drawn on the server. This redraws one when a choice changes, and brings one to a word's page.
 
+import "./chart.js";
 import "./copy.js";
 import { make, on, one } from "./dom.js";
 
-function readOut(figure, text) {
-  const line = one("[data-readout]", figure);
-  // The caption keeps its room, so that nothing below it moves.
-  if (text) line.dataset.readout = text;
-  line.classList.toggle("reading", !!text);
-}
-on("pointerover", ".curve rect", (column) => readOut(column.closest(".curve"), column.textContent));
-on("pointerout", ".curve rect", (column, event) => event.pointerType === "mouse" && readOut(column.closest(".curve")));
 on("change", ".chart-form select", ({ form }) => form.elements.q.value && form.requestSubmit());
 
 const form = one(".word-curve");

@@ -3,7 +3,7 @@
 import "./account.js";
 import { api, handle } from "./api.js";
 import { describe } from "./bill.js";
-import { drawChart } from "./chart.js";
+import "./chart.js";
 import { all, make, on, one, toast } from "./dom.js";
 import { STARTING_CASH, figure, foresightOf, gain, moment } from "./format.js";
 import { showNews } from "./news.js";
@@ -80,6 +80,17 @@ function addOrders({ orders, next }) {
   one("#older-orders").hidden = !next;
 }
 
+async function showChart(history) {
+  const place = one("#worth-chart");
+  place.hidden = history.length < 2;
+  one("#no-chart").hidden = !place.hidden;
+  if (place.hidden) return;
+  const worth = Object.fromEntries(history.map((mark) => [mark.day, mark.worth]));
+  const drawn = ({ html }) => one(".chart", new DOMParser().parseFromString(html, "text/html"));
+  const failed = ({ message }) => make("p", { className: "note" }, `The chart did not load. ${message}`);
+  place.replaceChildren(await api("POST", "/portfolio/chart", { worth }).then(drawn, failed));
+}
+
 async function show() {
   const asker = (one("#handle").textContent = handle());
   if (!asker) return;
@@ -96,10 +107,7 @@ async function show() {
     one("#orders tbody").replaceChildren();
     addOrders(orders);
     restoreFocus();
-    const charted = history.length > 1;
-    one(".chart").hidden = !charted;
-    one("#no-chart").hidden = charted;
-    if (charted) drawChart(one(".chart"), [{ label: "Worth", values: Object.fromEntries(history.map((mark) => [mark.day, Number(mark.worth)])) }]);
+    showChart(history);
   } catch (error) {
     if (asker !== handle()) return;
     one("#loading").hidden = false;
@@ -143,7 +151,7 @@ document.addEventListener("session", () => {
   one("#holdings").hidden = true;
   one("#loading").hidden = false;
   one("#loading").textContent = "Loading your portfolio…";
-  for (const element of all("#news h2, #news ul, #totals, #positions tbody, #profit tbody, #orders tbody")) element.replaceChildren();
+  for (const element of all("#news h2, #news ul, #totals, #worth-chart, #positions tbody, #profit tbody, #orders tbody")) element.replaceChildren();
 });
 
 for (const change of ["session", "traded", "reopened"]) document.addEventListener(change, show);

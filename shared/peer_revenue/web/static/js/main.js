@@ -4,7 +4,7 @@ import "./hours.js";
 import "./own-lists.js";
 import "./toggles.js";
 import { handle } from "./api.js";
-import { all, announce, on, onKeys, one } from "./dom.js";
+import { all, on, onKeys, one } from "./dom.js";
 import { remember } from "./storage.js";
 
 for (const row of all("[data-handle]")) row.classList.toggle("you", row.dataset.handle === handle());
@@ -36,7 +36,6 @@ on("click", "#theme", () => {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   dataset.theme = (dataset.theme ?? system) === "dark" ? "light" : "dark";
   remember("theme", dataset.theme === system ? null : dataset.theme);
-  announce("theme");
 });
 
 // A formula too wide for its column scrolls, and a keyboard must be able to reach it.
