@@ -62,7 +62,7 @@ FINDS = {
     "ti:(sort* OR pol*cy)": "maths solid",
     '"effic* finetuning of"': "hyphen solid",
     "effic* -bia*": "hyphen",
-    "C*": "plain",
+    "C*": "plain maths",
     "é" * 490 + "*": "",
     "finetuning wu": "hyphen",
     "finetuning -llms": "spaced",
@@ -134,7 +134,7 @@ def test_what_a_query_finds(index, text, expected):
 
 @pytest.mark.parametrize(
     ("keyword", "expected"),
-    [("co:ICML", "spaced"), ("ICML", ""), ("CO:ICML", ""), ("C*", "plain"), ("sort*", "maths")],
+    [("co:ICML", "spaced"), ("ICML", ""), ("CO:ICML", ""), ("C*", "plain maths"), ("sort*", "maths")],
 )
 def test_a_keyword_is_a_phrase_unless_it_is_written_as_a_search(index, keyword, expected):
     assert names(index.search(parse_keyword(keyword)).ids) == set(expected.split())

@@ -10,7 +10,8 @@ from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.arxiv.taxonomy import canonical_category
 from peer_revenue.errors import Invalid
 from peer_revenue.search.authors import AuthorMatch, Name, parse_name
-from peer_revenue.search.text import fold, runs_of, without_tex
+from peer_revenue.search.text import runs_of, without_tex
+from peer_revenue.text.folding import fold
 
 MAX_CHARACTERS = 500
 MAX_WORDS = 64
