@@ -4,8 +4,7 @@ from datetime import date
 
 import pytest
 
-from peer_revenue.search.author_terms import indexed_author
-from peer_revenue.search.authors import match_author
+from peer_revenue.search.authors import indexed_author, match_author
 from peer_revenue.search.marking import matching_authors
 from peer_revenue.search.query import author_query, parse_query
 from tests.support.paper_matcher import matches

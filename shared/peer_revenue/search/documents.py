@@ -9,7 +9,7 @@ import tantivy
 from peer_revenue.arxiv.taxonomy import with_archives
 from peer_revenue.papers.paper import Paper
 from peer_revenue.papers.rendering import LONGEST_ABSTRACT
-from peer_revenue.search.author_terms import indexed_author
+from peer_revenue.search.authors import indexed_author
 from peer_revenue.search.text import analyse
 
 # Raise it with any change to the fields, or to how text and names are folded. Indexes are then rebuilt.

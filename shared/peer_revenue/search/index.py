@@ -10,7 +10,7 @@ import tantivy
 from tantivy import Query as Q
 
 from peer_revenue.errors import Invalid
-from peer_revenue.search.author_terms import spelling_of
+from peer_revenue.search.authors import spelling_of
 from peer_revenue.search.documents import day_of, fate_list, schema, when
 from peer_revenue.search.query import EVERY_PAPER, EVERYWHERE, Query, Scope
 from peer_revenue.search.translation import (

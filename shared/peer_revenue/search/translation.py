@@ -10,8 +10,7 @@ import tantivy
 from tantivy import Occur
 from tantivy import Query as Q
 
-from peer_revenue.search.author_terms import has_number, key_of, start_of_term
-from peer_revenue.search.authors import AuthorMatch, Name, match_names
+from peer_revenue.search.authors import AuthorMatch, Name, has_number, key_of, match_names, start_of_term
 from peer_revenue.search.documents import schema
 from peer_revenue.search.hyphens import Tokens, Writing, writings
 from peer_revenue.search.query import (

@@ -184,6 +184,7 @@ def test_the_box_the_day_picker_the_board_and_the_chart(page, site):
     page.keyboard.type("$rsng\n")
     first, last = (float(point["index"]) for point in site.get("/words/RSNG/history")["history"])
     expect(page.locator(".readout")).to_contain_text(f"Index {last:.2f}")
+    page.wait_for_load_state()
     page.locator(".chart").press("ArrowLeft")
     expect(page.locator(".readout")).to_contain_text(f"Index {first:.2f}")
     page.get_by_label("Day", exact=True).fill("2025-09-01")

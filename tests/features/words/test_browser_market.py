@@ -20,12 +20,6 @@ CELLS = """(table) => [...table.tHead.rows[0].cells].filter((cell) => cell.textC
     const below = table.tBodies[0].rows[0].cells[heading.cellIndex].getBoundingClientRect();
     return below.width > 0 && below.right <= innerWidth && Math.abs(above.right - below.right) < 1;
 })"""
-RECORD_LABELS = """window.labels = [];
-const { fillText } = CanvasRenderingContext2D.prototype;
-CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
-    labels.push(text);
-    fillText.call(this, text, ...rest);
-};"""
 
 
 def set_text_size(page, pixels):
@@ -40,12 +34,11 @@ def test_an_opening_step_is_marked_on_the_chart_and_is_in_no_change(page, site):
     points = with_opening(recent_history(site.store, "MEM", 2), stock.quote)
     points[-1].revision, stock.recent = points[0].revision, [points[-1].index]
     site.store.write([stock.put(), *(point.put() for point in points)])
-    page.add_init_script(RECORD_LABELS)
     page.goto("/words/MEM")
     # At a half-life of 80, its papers gave 80.00 and then 59.91, and it opened at twice that.
     expect(page.locator(".stats")).to_contain_text(re.compile(r"119\.83.*−25\.1%.*−25\.1%", re.DOTALL))
     expect(page.locator("figcaption")).to_contain_text("Its papers gave 59.91, and it opened at an estimate")
-    assert "$MEM added" in page.evaluate("labels")
+    expect(page.locator(".chart text.step")).to_have_text("$MEM added")
     site.settle(memory=2)
     page.goto("/market")
     index = [float(point["index"]) for point in site.get("/words/MEM/history")["history"]]
