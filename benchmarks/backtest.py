@@ -10,12 +10,11 @@ from statistics import mean, median
 
 from benchmarks.support import new_papers
 from peer_revenue.errors import Rejected
-from peer_revenue.market.foresight import capital_of, daily_return
-from peer_revenue.market.launch import launch_words
 from peer_revenue.market.matcher import Matcher
-from peer_revenue.market.portfolio import STARTING_CASH, Portfolio
+from peer_revenue.market.portfolio import STARTING_CASH, Portfolio, capital_of, daily_return
 from peer_revenue.market.quote import DORMANT_BELOW, HALF_LIFE, Quote
 from peer_revenue.market.trade import Terms, movement, price
+from peer_revenue.market.word import launch_words
 from peer_revenue.typeset import prose
 
 HISTORY = 40

@@ -6,8 +6,8 @@ from typing import Any
 
 from benchmarks.support import DATA, listing_files, rows_of
 from peer_revenue.arxiv.taxonomy import archive_of
-from peer_revenue.market.launch import launch_words
 from peer_revenue.market.matcher import Matcher
+from peer_revenue.market.word import launch_words
 from peer_revenue.typeset import prose
 
 ENOUGH_PAPERS = 50

@@ -12,12 +12,10 @@ from benchmarks.discovery import HELD_LISTINGS, import_quietly, open_window, rou
 from benchmarks.support import DATA
 from peer_revenue.errors import Rejected
 from peer_revenue.features.discovery.adding import papers_using
-from peer_revenue.features.discovery.proposing import A_NIGHT
+from peer_revenue.features.discovery.proposing import A_NIGHT, vet
 from peer_revenue.features.discovery.recent_papers import RecentPapers
 from peer_revenue.features.discovery.rules import opening
-from peer_revenue.features.discovery.rules.nomination import MAX_PAPERS
-from peer_revenue.features.discovery.rules.subject import MIN_PAPERS
-from peer_revenue.features.discovery.vetting import vet
+from peer_revenue.features.discovery.rules.review import MAX_PAPERS, MIN_PAPERS
 from peer_revenue.market.bursts import KEPT_LISTINGS, MIN_LISTINGS, RECENT_LISTINGS
 from peer_revenue.market.quote import Quote
 from peer_revenue.text.terms import DEFINES

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.discovery import import_quietly, open_window
 from benchmarks.support import DATA
 from peer_revenue.features.trends.census import Census
-from peer_revenue.features.trends.phrases import phrase_trends
+from peer_revenue.features.trends.nightly import phrase_trends
 
 MAIN_CATEGORIES = [f"cs.{name}" for name in ("AI", "CL", "CV", "LG", "RO", "CR", "HC", "SE", "DC")]
 SHUFFLES = 5

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from benchmarks.support import DATA
-from peer_revenue.market.launch import launch_words
 from peer_revenue.market.matcher import Matcher
+from peer_revenue.market.word import launch_words
 from peer_revenue.typeset import Finder, prose, typeset
 from peer_revenue.typeset.mathml import mathml
 from tests.support.typeset import hostile, lost_words, shows_tex

@@ -21,9 +21,9 @@ from tests.support.world import PASSWORD
 FORMAT_1 = ROOT / "tests" / "upgrade" / "format_1"
 # Loaded into the upgrade, which writes a history for each word that it adds. tests/upgrade adds them all.
 FEWER_LAUNCH_WORDS = """
-from peer_revenue.market import launch
-words = launch.launch_words()[::20]
-launch.launch_words = lambda: words
+from peer_revenue.market import word
+words = word.launch_words()[::20]
+word.launch_words = lambda: words
 """
 # From commit 3591e9f. Under another logical id, CloudFormation would make a new, empty one with a new address.
 RELEASED = {

@@ -2,8 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from peer_revenue.market.foresight import capital_of, daily_return
-from peer_revenue.market.portfolio import STARTING_CASH, Portfolio, Position
+from peer_revenue.market.portfolio import STARTING_CASH, Portfolio, Position, capital_of, daily_return
 from tests.support.market import at, execute
 
 WORDS = [f"W{n}" for n in range(10)]

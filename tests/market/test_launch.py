@@ -4,11 +4,9 @@ import re
 from collections import Counter
 
 from benchmarks.coverage import coverage, every_field
-from peer_revenue.features.discovery.rules.duplicates import ExistingWords
-from peer_revenue.market.launch import launch_words
-from peer_revenue.market.matcher import Matcher
-from peer_revenue.market.word import FIELDS
-from peer_revenue.text.tokens import spelling
+from peer_revenue.features.discovery.rules.variants import ExistingWords
+from peer_revenue.market.matcher import Matcher, spelling
+from peer_revenue.market.word import FIELDS, launch_words
 from peer_revenue.typeset import prose, typeset
 
 WORDS = launch_words()

@@ -2,9 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from peer_revenue.market.launch import launch_words
 from peer_revenue.market.matcher import Matcher
-from peer_revenue.market.word import Word
+from peer_revenue.market.word import Word, launch_words
 from peer_revenue.typeset import typeset
 
 

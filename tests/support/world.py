@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from peer_revenue.arxiv.entry import Entry
 from peer_revenue.arxiv.schedule import announcement, next_listing_day
 from peer_revenue.cli.stand_ins import http_event, invoke, run_indexer, run_pricer
-from peer_revenue.market.launch import launch_words
+from peer_revenue.market.word import launch_words
 from peer_revenue.papers.intake import record_listing
 from peer_revenue.runtime import Runtime, configure
 from peer_revenue.store.files import FolderFiles

@@ -1,7 +1,7 @@
 import sqlite3
 
 from peer_revenue.cli.stores import open_folder
-from peer_revenue.features.discovery.listing_terms import LISTING_TERMS
+from peer_revenue.features.discovery.recent_papers import LISTING_TERMS
 from tests.support.stores import contents
 
 

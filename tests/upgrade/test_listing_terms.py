@@ -1,4 +1,4 @@
-from peer_revenue.features.discovery.listing_terms import LISTING_TERMS, respell_terms
+from peer_revenue.features.discovery.recent_papers import LISTING_TERMS, respell_terms
 from peer_revenue.store.base import Put
 from tests.support.memory import MemoryStore
 from tests.support.world import World, entry

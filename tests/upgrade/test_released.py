@@ -10,7 +10,7 @@ import pytest
 from peer_revenue.cli.stores import open_folder
 from peer_revenue.features.trading.audit import run_audit
 from peer_revenue.ingest.state import read_state
-from peer_revenue.market.launch import launch_words
+from peer_revenue.market.word import launch_words
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.stocks import read_stocks
 from peer_revenue.store.base import FORMAT

@@ -18,10 +18,9 @@ from peer_revenue.clock import system_clock
 from peer_revenue.features.labs.demo import fill_demo_lab
 from peer_revenue.features.trading.membership import sign_up
 from peer_revenue.features.trading.trading import Broker
-from peer_revenue.market.launch import launch_words
 from peer_revenue.market.portfolio import Side
 from peer_revenue.market.trade import Terms
-from peer_revenue.market.word import Word
+from peer_revenue.market.word import Word, launch_words
 from peer_revenue.papers.calendar import expect_days
 from peer_revenue.papers.intake import record_listing
 from peer_revenue.papers.stocks import read_stocks

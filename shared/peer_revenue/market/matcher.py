@@ -1,11 +1,36 @@
 """Finds the words in a text, with a table of tokens: the cost does not grow with the number of words."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from peer_revenue.market.word import Word
 from peer_revenue.text.folding import matchable
-from peer_revenue.text.tokens import bare, step, steps
+
+_STEP = re.compile(r"(-\s*|\s+)?([^\W_]+|\S)")
+# Translating UTF-8 bytes is several times quicker than translating a string.
+_MARKS_TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
+
+
+def _bare(text: str) -> str:
+    """A matchable text in lower case with a space for each mark, at the same offsets."""
+    return text.encode().translate(_MARKS_TO_SPACES).decode().lower()
+
+
+def _step(text: str, position: int) -> tuple[str, int] | None:
+    """The next word or mark of a matchable text, and its end. A hyphen or any space before it becomes " "."""
+    match = _STEP.match(text, position)
+    return match and ((" " + match[2] if match[1] else match[2]), match.end())
+
+
+def _steps(form: str) -> tuple[str, ...]:
+    """A form as the steps that spell it: "Qwen2.5-VL" is "Qwen2", ".", "5", " VL"."""
+    return tuple(" " + token if gap else token for gap, token in _STEP.findall(matchable(form)))
+
+
+def spelling(form: str) -> str:
+    """What two forms share when they match the same text, letter case aside."""
+    return "".join(_steps(form)).lower()
 
 
 @dataclass(slots=True)
@@ -20,7 +45,7 @@ class Matcher:
         self._root = _Node()
         for word in words:
             for form in word.forms:
-                parts = steps(form)
+                parts = _steps(form)
                 node = self._root
                 for part in parts:
                     node = node.following.setdefault(part.lower(), _Node())
@@ -32,7 +57,7 @@ class Matcher:
         Mentions of different words may overlap. One word's mentions never do: the first and longest wins.
         """
         text = matchable(text)
-        tokens = f" {bare(text)} "
+        tokens = f" {_bare(text)} "
         found: list[tuple[int, int, str]] = []
         for first in filter(self._root.following.__contains__, set(tokens.split())):
             start = tokens.find(f" {first} ")
@@ -56,7 +81,7 @@ class Matcher:
             for ticker, capitals in node.endings:
                 if not capitals or all(written[position].isupper() for position in capitals):
                     found.append((start, end, ticker))
-            if not node.following or not (following := step(text, end)):
+            if not node.following or not (following := _step(text, end)):
                 return
             part, end = following
             written += part

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable
 
 from peer_revenue.errors import Invalid
+from peer_revenue.market.matcher import spelling
 from peer_revenue.text.folding import matchable
 from peer_revenue.text.terms import FUNCTION_WORDS
-from peer_revenue.text.tokens import spelling
 
 MAX_FORMS = 20
 MAX_LENGTH = 60

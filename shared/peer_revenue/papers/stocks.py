@@ -6,10 +6,9 @@ from datetime import date, datetime
 from decimal import Decimal
 
 from peer_revenue.errors import NotFound
-from peer_revenue.market.launch import launch_words
 from peer_revenue.market.money import four_places
 from peer_revenue.market.quote import Quote
-from peer_revenue.market.word import Word
+from peer_revenue.market.word import Word, launch_words
 from peer_revenue.model import Model
 from peer_revenue.store.base import MAX_ACTIONS, Conflict, Key, Put, Store
 from peer_revenue.store.record import Lookup, Record

@@ -4,12 +4,10 @@ from datetime import date
 
 from peer_revenue.errors import NotReady
 from peer_revenue.features.discovery.adding import fill_in
-from peer_revenue.features.discovery.listing_terms import record_terms
 from peer_revenue.features.discovery.nightly import add_next_word
-from peer_revenue.features.discovery.recent_papers import RecentPapers
+from peer_revenue.features.discovery.recent_papers import RecentPapers, record_terms
 from peer_revenue.features.trends.census import Census
-from peer_revenue.features.trends.phrases import summarise_phrases
-from peer_revenue.features.trends.summary import summarise_words
+from peer_revenue.features.trends.nightly import summarise_phrases, summarise_words
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.search.indexing import index_listings
 from peer_revenue.store.base import Key, Store

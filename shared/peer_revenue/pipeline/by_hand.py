@@ -9,11 +9,10 @@ from peer_revenue.features.discovery.adding import (
     listed_papers_using,
     papers_using,
 )
-from peer_revenue.features.discovery.new_words import why_added
-from peer_revenue.features.discovery.proposals import read_waiting
+from peer_revenue.features.discovery.new_words import read_waiting, why_added
 from peer_revenue.features.discovery.recent_papers import RecentPapers
-from peer_revenue.features.discovery.rules.duplicates import ExistingWords
 from peer_revenue.features.discovery.rules.naming import field_of
+from peer_revenue.features.discovery.rules.variants import ExistingWords
 from peer_revenue.market.quote import Quote
 from peer_revenue.market.word import Word
 from peer_revenue.papers.calendar import read_calendar

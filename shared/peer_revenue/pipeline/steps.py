@@ -10,8 +10,7 @@ from collections.abc import Callable
 from datetime import date
 
 from peer_revenue.features.labs.nightly import update_labs
-from peer_revenue.features.trading.reopening import reopen_market
-from peer_revenue.features.trading.settlement import begin_settlement, continue_settlement
+from peer_revenue.features.trading.settlement import begin_settlement, continue_settlement, reopen_market
 from peer_revenue.features.trading.trading import Broker
 from peer_revenue.papers.calendar import Seal, read_calendar
 from peer_revenue.papers.publishing import publish_day

@@ -9,7 +9,7 @@ from datetime import date
 from itertools import chain
 
 from peer_revenue import typeset
-from peer_revenue.features.discovery.rules.duplicates import ExistingWords
+from peer_revenue.features.discovery.rules.variants import ExistingWords
 from peer_revenue.features.trading.settlement import Settlement
 from peer_revenue.market.matcher import Matcher
 from peer_revenue.papers.calendar import Calendar, read_calendar

@@ -8,7 +8,7 @@ The site reads the store meanwhile, so every model must also read its older form
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from peer_revenue.features.discovery.listing_terms import respell_terms
+from peer_revenue.features.discovery.recent_papers import respell_terms
 from peer_revenue.store.base import Store
 from peer_revenue.upgrade.launch_words import add_new_launch_words
 from peer_revenue.upgrade.listings import mend_listings

@@ -7,7 +7,7 @@ from itertools import count, product
 import pytest
 
 from peer_revenue import typeset
-from peer_revenue.features.discovery import listing_terms
+from peer_revenue.features.discovery import recent_papers
 from peer_revenue.features.discovery import recent_papers as window
 from peer_revenue.features.discovery.new_words import read_new_words
 from peer_revenue.features.trading.audit import run_audit
@@ -158,7 +158,7 @@ def test_the_index_offers_every_paper_that_the_matcher_would_count(world):
 
 
 def test_a_review_that_fails_stops_nothing_else(eve, monkeypatch, caplog):
-    monkeypatch.setattr("peer_revenue.features.discovery.candidates.review", lambda *_: 1 / 0)
+    monkeypatch.setattr("peer_revenue.features.discovery.nightly.review", lambda *_: 1 / 0)
     world = eve()
     world.price()
     assert "Reviewing 'kelp routing' failed" in caplog.text
@@ -174,15 +174,15 @@ def test_the_terms_stop_growing(market, settle_more, monkeypatch):
     before = items()
     settle_more(market, 3)
     assert items() == before
-    assert before[listing_terms.LISTING_TERMS] == 5
+    assert before[recent_papers.LISTING_TERMS] == 5
 
 
 @pytest.mark.parametrize("size", [3, 20])
 def test_a_listing_has_all_its_terms_whatever_its_number_of_parts(market, settle_more, monkeypatch, size):
-    monkeypatch.setattr(listing_terms, "PAPERS_A_PART", size)
+    monkeypatch.setattr(recent_papers, "PAPERS_A_PART", size)
     settle_more(market, 1)
     opened = window.RecentPapers(market.store, market.runtime.files, read_calendar(market.store))
-    assert sum(len(part.ids) for part in listing_terms.read_terms(market.store, [market.day])) == 20
+    assert sum(len(part.ids) for part in recent_papers.read_terms(market.store, [market.day])) == 20
     assert opened.count_terms(range(1))["kelp routing"] == 2
 
 

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from peer_revenue.features.results import trades
+from peer_revenue.features.results import profit as trades
 
 
 def rows(market, token):

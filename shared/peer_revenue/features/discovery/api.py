@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from peer_revenue.features.discovery.proposals import read_waiting
+from peer_revenue.features.discovery.new_words import read_waiting
 from peer_revenue.features.discovery.proposing import A_NIGHT, propose
 from peer_revenue.runtime import current
 from peer_revenue.web.api import ANY_ORIGIN, Body, Reply, View

@@ -1,13 +1,14 @@
-"""The words added since launch, each with the reason for it."""
+"""The words added since launch, each with the reason for it, and the proposals that wait to be added."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 
 from pydantic import Field
 
-from peer_revenue.accounts.account import Account
+from peer_revenue.accounts.account import Account, personal_key
 from peer_revenue.market.bursts import Share
+from peer_revenue.market.word import Word
 from peer_revenue.model import Model
 from peer_revenue.papers.stocks import Stock
 from peer_revenue.store.base import Key, Store
@@ -64,7 +65,7 @@ def why_added(store: Store, stock: Stock) -> NewWord | None:
     return _with_handles(store, [word])[0] if word else None
 
 
-def handles_of(store: Store, account_ids: Iterable[str]) -> dict[str, str]:
+def _handles_of(store: Store, account_ids: Iterable[str]) -> dict[str, str]:
     """By id, for the accounts that are neither deleted nor suspended."""
     keys = set(map(Account.key_of, account_ids))
     accounts = Account.get_many(store, keys).values() if keys else ()
@@ -72,7 +73,50 @@ def handles_of(store: Store, account_ids: Iterable[str]) -> dict[str, str]:
 
 
 def _with_handles(store: Store, words: list[NewWord]) -> list[NewWord]:
-    handles = handles_of(store, [word.proposer for word in words if word.proposer])
+    handles = _handles_of(store, [word.proposer for word in words if word.proposer])
     for word in words:
         word.proposed_by = handles.get(word.proposer or "")
     return words
+
+
+class Proposal(Model):
+    word: Word
+    account_id: str
+    # The listing that had last settled. The word is added after the next.
+    after: date
+    # As its papers gave it then.
+    index: Decimal
+    # The operator has hidden it already. It is added all the same, so that nobody proposes it again.
+    hidden: bool = False
+
+
+class WaitingProposals(Record):
+    KEY = Key("discovery", "proposals")
+    # Oldest first.
+    proposals: list[Proposal] = []
+
+    def announced(self, store: Store) -> list[tuple[Word, str | None]]:
+        """Each with its proposer's handle. They are public, so that the proposer knows no more than anyone."""
+        shown = [proposal for proposal in self.proposals if not proposal.hidden]
+        handles = _handles_of(store, [proposal.account_id for proposal in shown])
+        return [(proposal.word, handles.get(proposal.account_id)) for proposal in shown]
+
+
+class OwnProposal(Model):
+    phrase: str
+    proposed: datetime
+
+
+class OwnProposals(Record):
+    KEY = personal_key("{account_id}", "proposals")
+    account_id: str
+    # Oldest first.
+    proposals: list[OwnProposal] = []
+
+
+def read_waiting(store: Store) -> WaitingProposals:
+    return WaitingProposals().load(store)
+
+
+def read_own_proposals(store: Store, account_id: str) -> OwnProposals:
+    return OwnProposals(account_id=account_id).load(store)

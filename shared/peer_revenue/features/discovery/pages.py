@@ -1,6 +1,6 @@
 """The form that proposes a word."""
 
-from peer_revenue.features.discovery.proposals import read_waiting
+from peer_revenue.features.discovery.new_words import read_waiting
 from peer_revenue.market.typed import proposable
 from peer_revenue.runtime import current
 from peer_revenue.web.rendering import Page, page

@@ -1,11 +1,13 @@
 """A player proposes a word. It is judged at once, and waits for the next settlement."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
+from decimal import Decimal
 
 from peer_revenue.accounts import throttle
 from peer_revenue.accounts.account import Account, read_account
 from peer_revenue.errors import Forbidden, Rejected, TooMany
-from peer_revenue.features.discovery.proposals import (
+from peer_revenue.features.discovery.new_words import (
     OwnProposal,
     OwnProposals,
     Proposal,
@@ -14,12 +16,19 @@ from peer_revenue.features.discovery.proposals import (
     read_waiting,
 )
 from peer_revenue.features.discovery.recent_papers import RecentPapers
-from peer_revenue.features.discovery.vetting import vet
+from peer_revenue.features.discovery.rules import opening
+from peer_revenue.features.discovery.rules.evidence import Declined
+from peer_revenue.features.discovery.rules.review import check_size, new_family, review_proposal
+from peer_revenue.market.bursts import RECENT_LISTINGS
+from peer_revenue.market.money import four_places
+from peer_revenue.market.quote import DORMANT_BELOW
 from peer_revenue.market.typed import clean_phrase
+from peer_revenue.market.word import Word
 from peer_revenue.papers.calendar import Calendar, read_calendar
 from peer_revenue.store.base import Store
 from peer_revenue.store.files import Files
 from peer_revenue.store.retry import retried
+from peer_revenue.text.folding import matchable
 from peer_revenue.text.terms import term_of
 
 WAIT = timedelta(days=7)
@@ -97,3 +106,28 @@ def _check_room(calendar: Calendar, words: int, waiting: int, now: datetime) -> 
             max(0, until_close) + RETRY_SECONDS,
             limit=A_NIGHT,
         )
+
+
+def vet(window: RecentPapers, phrase: str, waiting: Sequence[Proposal] = ()) -> tuple[Word, Decimal]:
+    """Puts it through discovery's tests, all but that of a burst. Raises `Rejected` with the reason.
+
+    Returns the word that the phrase would be, and about where it would open.
+    """
+    try:
+        return _vet(window, phrase, waiting)
+    except Declined as reason:
+        sentence = f"“{phrase}” cannot be added: {reason}."
+        raise Rejected(reason.code, sentence, field="phrase", **reason.figures) from reason
+
+
+def _vet(window: RecentPapers, phrase: str, waiting: Sequence[Proposal]) -> tuple[Word, Decimal]:
+    existing = window.existing.and_also({proposal.word: float(proposal.index) for proposal in waiting})
+    family = new_family(term_of(matchable(phrase)), window.thesaurus, existing)
+    # A term has lost its apostrophes, which the index reads in its own way.
+    phrases = [phrase, *family.terms]
+    check_size(window.count(phrases))
+    word = review_proposal(family, window.texts(phrases, RECENT_LISTINGS), window.totals, existing)
+    index = opening.for_proposal(window.count(word.forms), window.totals)
+    if index < DORMANT_BELOW:
+        raise Declined(f"it would be dormant, with an index under {DORMANT_BELOW}", "word_dormant")
+    return word, four_places(Decimal(index))

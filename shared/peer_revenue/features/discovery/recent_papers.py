@@ -1,28 +1,108 @@
-"""The last 120 listings: the terms that their papers put forward, and the search of those papers."""
+"""The last 120 listings: the terms that their papers put forward, and the search of those papers.
 
+The search index can count any phrase that it is asked for. The stored terms say which phrases to ask for.
+"""
+
+import re
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import cached_property
 
-from peer_revenue.features.discovery.listing_terms import SEPARATOR, read_terms, running_text
-from peer_revenue.features.discovery.rules.duplicates import ExistingWords
+from peer_revenue import typeset
 from peer_revenue.features.discovery.rules.evidence import PaperText
-from peer_revenue.features.discovery.rules.variants import Thesaurus
+from peer_revenue.features.discovery.rules.variants import ExistingWords, Thesaurus
 from peer_revenue.market.bursts import KEPT_LISTINGS, RECENT_LISTINGS
+from peer_revenue.model import Model
 from peer_revenue.papers.calendar import Calendar
+from peer_revenue.papers.intake import read_manifest
 from peer_revenue.papers.lists import EVERYTHING, DayList, list_key
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.papers.stocks import read_stocks, settled_listings
 from peer_revenue.search.index import SearchIndex
 from peer_revenue.search.opening import open_index
 from peer_revenue.search.query import Query, Scope, any_of, phrase_query
-from peer_revenue.store.base import Store
+from peer_revenue.store.base import Delete, Key, Put, Store
 from peer_revenue.store.files import Files
-from peer_revenue.store.retry import batched
+from peer_revenue.store.record import decode, each_item
+from peer_revenue.store.retry import batched, write_all
+from peer_revenue.text.folding import matchable
+from peer_revenue.text.terms import terms_of
+
+LISTING_TERMS = "discovery#listing-terms"
+SEPARATOR = "|"
+# These keep a part within one item. arXiv allows an abstract 1,920 characters, whose terms take about 220.
+PAPERS_A_PART = 200
+LONGEST_TEXT = 3000
+MAX_TERM_BYTES = 1500
+MAX_CATEGORIES = 10
+_MARKUP = re.compile(r"[\\${}<&]")
 
 A_YEAR = timedelta(days=365)
+
+
+class ListingTermsPart(Model):
+    """Some of the papers that were counted on a day. Each list has an entry for each paper."""
+
+    day: date
+    # Parts are written in order, so a day is whole once its last part is there.
+    is_last: bool
+    ids: list[str]
+    # Joined by spaces.
+    categories: list[str]
+    # Joined by SEPARATOR.
+    terms: list[str]
+
+
+def running_text(source: str) -> str:
+    """Plain text for the rules. Most abstracts have no markup, and need not wait for the typesetter."""
+    source = source[:LONGEST_TEXT].replace("-\n", "-")
+    return matchable(typeset.prose(source) if _MARKUP.search(source) else " ".join(source.split()))
+
+
+def read_terms(store: Store, days: Sequence[date]) -> Iterator[ListingTermsPart]:
+    """Those from the first of the days to the last."""
+    items = store.query(LISTING_TERMS, low=str(min(days)), high=f"{max(days)}~") if days else []
+    return (decode(ListingTermsPart, item) for item in items)
+
+
+def record_terms(store: Store, days: Sequence[date]) -> None:
+    """Makes the store hold these listings' terms and none older, whatever nights it has missed. Safe to repeat."""
+    newest = [decode(ListingTermsPart, item) for item in store.query(LISTING_TERMS, reverse=True, limit=1)]
+    for day in sorted(days):
+        if all((day, True) > (part.day, part.is_last) for part in newest):
+            write_all(store, _parts(store, day))
+    write_all(store, [Delete(item.key) for item in each_item(store, LISTING_TERMS, high=str(min(days)))])
+
+
+def respell_terms(store: Store, place: str | None) -> Iterator[str]:
+    """Makes each stored part's terms again, from the part with this sort key on. Yields the key of each."""
+    for item in store.query(LISTING_TERMS, low=place):
+        part = decode(ListingTermsPart, item)
+        papers = read_papers(store, part.ids)
+        part.terms = [_joined_terms(papers[paper_id]) for paper_id in part.ids]
+        store.write([Put(item.key, part.model_dump_json(), None)])
+        yield item.key.sk
+
+
+def _parts(store: Store, day: date) -> Iterator[Put]:
+    batches = list(batched(read_manifest(store, day).ids, PAPERS_A_PART)) or [[]]
+    for number, ids in enumerate(batches, 1):
+        papers = [paper for _, paper in sorted(read_papers(store, ids).items()) if paper.counted_on == day]
+        part = ListingTermsPart(
+            day=day,
+            is_last=number == len(batches),
+            ids=[paper.id for paper in papers],
+            categories=[" ".join(paper.categories[:MAX_CATEGORIES]) for paper in papers],
+            terms=[_joined_terms(paper) for paper in papers],
+        )
+        yield Put(Key(LISTING_TERMS, f"{day}.{number:04d}"), part.model_dump_json(), None)
+
+
+def _joined_terms(paper: Paper) -> str:
+    terms = terms_of(running_text(paper.title), running_text(paper.abstract))
+    return SEPARATOR.join(sorted(terms)).encode()[:MAX_TERM_BYTES].decode(errors="ignore")
 
 
 class RecentPapers:

@@ -8,7 +8,7 @@ from pydantic import Field
 from peer_revenue.features.results.news import news_since, record_look
 from peer_revenue.features.results.profit import RowKind, read_profit
 from peer_revenue.features.results.wording import Sentence, headline, sentences
-from peer_revenue.market.foresight import RANKED_AFTER
+from peer_revenue.market.portfolio import RANKED_AFTER
 from peer_revenue.papers.stocks import named_stocks
 from peer_revenue.runtime import current
 from peer_revenue.web.api import Body, Money, View

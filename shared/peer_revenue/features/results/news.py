@@ -7,11 +7,17 @@ from decimal import Decimal
 from peer_revenue.accounts.account import Account, read_account, unless_closing
 from peer_revenue.features.discovery.new_words import NewWord, read_new_words
 from peer_revenue.features.results.looks import Looks, Seen, last_look_before
-from peer_revenue.features.results.trades import MAX_ENTRIES, PastTrade, latest_entries, trades_among
-from peer_revenue.features.results.word_gains import LONGEST_ABSENCE, WordGain, word_gains
-from peer_revenue.features.trading.leaderboard import Leaderboard, read_leaderboard
+from peer_revenue.features.results.profit import (
+    LONGEST_ABSENCE,
+    MAX_ENTRIES,
+    PastTrade,
+    WordGain,
+    latest_entries,
+    trades_among,
+    word_gains,
+)
 from peer_revenue.features.trading.ledger import LedgerEntry
-from peer_revenue.features.trading.marks import Mark, marks_between
+from peer_revenue.features.trading.marks import Leaderboard, Mark, marks_between, read_leaderboard
 from peer_revenue.features.trading.orders import Order, orders_with_ids
 from peer_revenue.market.portfolio import STARTING_CASH
 from peer_revenue.papers.stocks import named_stocks

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from peer_revenue.features.results.news import News
-from peer_revenue.features.results.word_gains import WordGain
+from peer_revenue.features.results.profit import WordGain
 from peer_revenue.features.trading.orders import Order
-from peer_revenue.market.foresight import RANKED_AFTER
 from peer_revenue.market.money import shown_return
+from peer_revenue.market.portfolio import RANKED_AFTER
 from peer_revenue.model import Model
 
 COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")

@@ -5,21 +5,55 @@ change, so each is checked as it was when read, while trading goes on.
 """
 
 import heapq
+import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import date
+from typing import NamedTuple
 
 from peer_revenue.accounts.account import ROSTER, Account
 from peer_revenue.features.trading.ledger import LedgerEntry, read_ledger
-from peer_revenue.features.trading.word_moves import WordMove, WordMoves
 from peer_revenue.market.portfolio import STARTING_CASH
 from peer_revenue.market.quote import HALF_LIFE, Quote
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.stocks import HistoryPoint, Stock, history_partition, read_stocks
 from peer_revenue.store.base import Store
 from peer_revenue.store.record import each_item
+
+
+class WordMove(NamedTuple):
+    ticker: str
+    number: int
+    # The last listing in the index at the time, as YYYY-MM-DD.
+    day: str
+    kind: str
+    shares: int
+    house: int
+    fee: int
+    # How it changed the shares held long or short.
+    held: int
+
+
+class WordMoves:
+    """The ledger's movements of shares, by word. Years of them would not fit in memory, so they go to disk."""
+
+    def __init__(self) -> None:
+        # An empty name makes a temporary file, which goes when it is closed.
+        self._db = sqlite3.connect("")
+        self._db.execute(f"CREATE TABLE moves ({', '.join(WordMove._fields)})")
+        self._db.execute("CREATE INDEX in_turn ON moves (ticker, number)")
+
+    def add(self, move: WordMove) -> None:
+        self._db.execute(f"INSERT INTO moves VALUES ({', '.join('?' * len(move))})", move)
+
+    def of(self, ticker: str, last: int) -> Iterator[WordMove]:
+        query = "SELECT * FROM moves WHERE ticker = ? AND number <= ? ORDER BY number"
+        return map(WordMove._make, self._db.execute(query, (ticker, last)))
+
+    def close(self) -> None:
+        self._db.close()
 
 
 @dataclass

@@ -1,20 +1,27 @@
-"""What can be ordered in a word, and what an order would cost. Nothing here places one."""
+"""What can be ordered in a word, and what an order would do, by the rules that will judge it. None is placed."""
 
-from typing import Literal
+from contextlib import suppress
+from typing import Literal, get_args
 
 from peer_revenue.accounts.account import Account
 from peer_revenue.accounts.preferences import Objection
+from peer_revenue.errors import Refusal, Rejected
 from peer_revenue.features.trading.api import OrderRequest, OrderView, order_view
 from peer_revenue.features.trading.orders import orders_with_ids
-from peer_revenue.features.trading.preview import (
-    allowed_sides,
-    newcomer,
-    obstacle,
-    why_not_open,
+from peer_revenue.features.trading.trading import Broker, check_active, check_queue_room
+from peer_revenue.market.portfolio import STARTING_CASH, Portfolio, Side
+from peer_revenue.market.trade import (
+    OPENING_SIDES,
+    Terms,
+    Trade,
+    check_limit,
+    check_priced,
+    check_word,
+    effect,
+    guarded_price,
+    movement,
+    price,
 )
-from peer_revenue.features.trading.trading import Broker
-from peer_revenue.market.portfolio import Side
-from peer_revenue.market.trade import check_limit, check_word, effect, guarded_price, price
 from peer_revenue.papers.stocks import Stock, find_stock
 from peer_revenue.runtime import current
 from peer_revenue.web.api import Money, Price, View
@@ -66,7 +73,8 @@ class TradingOptions(View):
 
 
 def _account(*, mine: bool) -> Account:
-    return caller().account if mine else newcomer()
+    """The caller's, or the one that someone would have on signing up."""
+    return caller().account if mine else Account(id="", handle="", portfolio=Portfolio(cash=STARTING_CASH))
 
 
 def _market(stock: Stock) -> Market:
@@ -80,7 +88,7 @@ def preview_order(body: PreviewRequest) -> Preview:
     check_word(body.terms, stock.quote, halted=stock.halted)
     check_limit(trade)
     moved = effect(trade, account.portfolio)
-    refusal = obstacle(trade, stock, account, is_open=market == "open")
+    refusal = _obstacle(trade, stock, account, is_open=market == "open")
     return Preview.of(
         trade,
         ticker=stock.ticker,
@@ -99,16 +107,54 @@ def preview_order(body: PreviewRequest) -> Preview:
 def trading_options(ticker: str, mine: bool = False) -> TradingOptions:
     """What a new account, or with `mine` yours, can order in a word."""
     account, stock = _account(mine=mine), find_stock(current().store, ticker)
-    portfolio, refusal = account.portfolio, why_not_open(stock)
+    portfolio, refusal = account.portfolio, _why_not_open(stock)
     shares = portfolio.position(stock.ticker).shares
     queued = [order_id for order_id, hold in portfolio.holds.items() if hold.ticker == stock.ticker]
     return TradingOptions.of(
         ticker=stock.ticker,
         market=_market(stock),
-        sides=allowed_sides(stock, portfolio),
+        sides=_allowed_sides(stock, portfolio),
         obstacle=Objection.of(refusal) if refusal else None,
         cash=portfolio.cash,
         shares=shares,
         free_shares=abs(shares) - portfolio.reserved_shares(stock.ticker),
         queued=[order_view(order) for order in orders_with_ids(current().store, account.id, queued)],
     )
+
+
+def _why_not_open(stock: Stock) -> Refusal | None:
+    """Why nobody can open a position in the word, if that is so."""
+    terms = Terms(ticker=stock.ticker, side="buy")
+    try:
+        check_priced(terms, stock.quote)
+        check_word(terms, stock.quote, halted=stock.halted)
+    except Rejected as refusal:
+        return refusal
+    return None
+
+
+def _allowed_sides(stock: Stock, portfolio: Portfolio) -> list[Side]:
+    held, can_open = portfolio.position(stock.ticker).shares, not _why_not_open(stock)
+    allowed = {
+        "buy": can_open and held >= 0,
+        "sell": held > 0,
+        "short": can_open and held <= 0,
+        "cover": held < 0,
+    }
+    return [side for side in get_args(Side) if allowed[side]]
+
+
+def _obstacle(trade: Trade, stock: Stock, account: Account, *, is_open: bool) -> Refusal | None:
+    """Why this account's order would be refused. Short of cash, its figures add the shares `affordable`."""
+    try:
+        check_active(account)
+        if not is_open:
+            check_queue_room(account)
+        movement(trade, account.portfolio, stock.quote, halted=stock.halted)
+    except Refusal as refusal:
+        if refusal.code == "insufficient_cash" and trade.terms.side in OPENING_SIDES:
+            everything = Terms(ticker=stock.ticker, side=trade.terms.side, amount=account.portfolio.cash)
+            with suppress(Rejected):
+                refusal.figures["affordable"] = price(everything, stock.quote).shares
+        return refusal
+    return None

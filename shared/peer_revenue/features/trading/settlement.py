@@ -1,17 +1,18 @@
-"""One listing's settlement: settle every word, mark every account, end failed shorts.
+"""One listing's settlement: settle every word, mark every account, end failed shorts, and reopen the market.
 
 Each write records how far it has come, so a pricer can die between any two, or run twice at once.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date, datetime
 
 from peer_revenue.accounts.account import ROSTER, Account
-from peer_revenue.features.trading.leaderboard import Tables, read_leaderboard
+from peer_revenue.arxiv.schedule import announcement, next_listing_day
 from peer_revenue.features.trading.ledger import post
-from peer_revenue.features.trading.marks import Mark, Valuer, enter_marks
+from peer_revenue.features.trading.marks import Mark, Tables, Valuer, enter_marks, read_leaderboard
+from peer_revenue.features.trading.trading import Broker
 from peer_revenue.market.portfolio import forfeit
-from peer_revenue.papers.calendar import Calendar
+from peer_revenue.papers.calendar import Calendar, read_calendar
 from peer_revenue.papers.stocks import Stock, change_stocks, find_stock, read_stocks
 from peer_revenue.store.base import MAX_ACTIONS, Conflict, Key, Put, Store
 from peer_revenue.store.record import Record
@@ -125,3 +126,39 @@ def _finish(store: Store, calendar: Calendar, settlement: Settlement) -> None:
     calendar.settling, calendar.settled, calendar.passed = None, settlement.day, settlement.day
     del calendar.awaited[settlement.day]
     store.write([calendar.put(), leaderboard.put(), settlement.delete()])
+
+
+@retried
+def reopen_market(broker: Broker, has_time: Callable[[], bool]) -> None:
+    """Once every listing that it waits for has settled."""
+    calendar = read_calendar(broker.store)
+    if not (calendar.passed and _may_reopen(calendar, broker.offline)):
+        return
+    until = announcement(next_listing_day(calendar.passed))
+
+    def is_due(stock: Stock) -> bool:
+        # Another pricer may have gone further since the calendar was read.
+        return stock.day == calendar.settled and not (stock.open_until and stock.open_until >= until)
+
+    def reopen(stock: Stock) -> list[Put]:
+        if not is_due(stock):
+            return []
+        stock.open_until = until
+        return [stock.put()]
+
+    stocks = read_stocks(broker.store)
+    if any(map(is_due, stocks)):
+        change_stocks(broker.store, stocks, reopen)
+        # Orders may have joined a queue until the moment that its word reopened.
+        stocks = read_stocks(broker.store)
+    # A word stays closed to live orders until its queue is served. Words take turns, so a long queue delays no other.
+    queues = [stock.ticker for stock in stocks if stock.queued]
+    while queues:
+        queues = [ticker for ticker in queues if has_time() and broker.serve_queue(ticker)]
+    if calendar.open_until != until and has_time():
+        calendar.open_until = until
+        broker.store.write([calendar.put()])
+
+
+def _may_reopen(calendar: Calendar, offline: bool) -> bool:
+    return not calendar.settling and (offline or not calendar.awaited)

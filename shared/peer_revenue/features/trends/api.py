@@ -6,12 +6,13 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from peer_revenue.features.trends.phrase_records import (
+from peer_revenue.features.trends.records import (
     MovingPhrase,
     WeeklyCount,
+    read_fields,
     read_phrase_trends,
+    trends_in,
 )
-from peer_revenue.features.trends.records import read_fields, trends_in
 from peer_revenue.papers.feed import find_category
 from peer_revenue.papers.lists import EVERYTHING
 from peer_revenue.papers.paper import read_papers

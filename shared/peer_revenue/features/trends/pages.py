@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from peer_revenue.arxiv.taxonomy import GROUPS
-from peer_revenue.features.trends.phrase_records import MovingPhrase, read_phrase_trends
+from peer_revenue.features.trends.records import MovingPhrase, read_phrase_trends
 from peer_revenue.papers.feed import find_category
 from peer_revenue.papers.lists import EVERYTHING
 from peer_revenue.papers.paper import Paper, read_papers

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from peer_revenue.errors import Invalid
-from peer_revenue.features.discovery.new_words import read_new_words, why_added
-from peer_revenue.features.discovery.proposals import read_waiting
+from peer_revenue.features.discovery.new_words import read_new_words, read_waiting, why_added
 from peer_revenue.features.trends.records import read_fields
 from peer_revenue.market.quote import DORMANT_BELOW
 from peer_revenue.market.typed import MAX_COMPARED, compared_tickers

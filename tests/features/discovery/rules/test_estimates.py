@@ -3,8 +3,8 @@ import random
 import pytest
 
 from peer_revenue.features.discovery.rules import opening
-from peer_revenue.features.trends.movers import measure
-from peer_revenue.features.trends.summary import MIN_STRENGTH
+from peer_revenue.features.trends.census import measure
+from peer_revenue.features.trends.nightly import MIN_STRENGTH
 from peer_revenue.market.bursts import Share, surprise
 
 TOTALS = [1000] * 60

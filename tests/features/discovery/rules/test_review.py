@@ -4,15 +4,18 @@ from collections import Counter
 
 import pytest
 
-from peer_revenue.features.discovery.rules.duplicates import ExistingWords
 from peer_revenue.features.discovery.rules.evidence import Declined, PaperText, groups
 from peer_revenue.features.discovery.rules.naming import ticker_for
-from peer_revenue.features.discovery.rules.nomination import BARS, bar
-from peer_revenue.features.discovery.rules.review import IN_PASSING, review, review_proposal
-from peer_revenue.features.discovery.rules.subject import new_family
-from peer_revenue.features.discovery.rules.variants import Family, Thesaurus
-from peer_revenue.market.launch import launch_words
-from peer_revenue.market.word import Word
+from peer_revenue.features.discovery.rules.review import (
+    BARS,
+    IN_PASSING,
+    bar,
+    new_family,
+    review,
+    review_proposal,
+)
+from peer_revenue.features.discovery.rules.variants import ExistingWords, Family, Thesaurus
+from peer_revenue.market.word import Word, launch_words
 from peer_revenue.text.terms import term_of, terms_of
 
 TOTALS = [500] * 60

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import pytest
 
-from peer_revenue.features.discovery.proposals import WaitingProposals
+from peer_revenue.features.discovery.new_words import WaitingProposals
 from peer_revenue.features.labs import membership
 from peer_revenue.features.labs.lab import Lab
 from peer_revenue.features.library.stored import LibrarySummary

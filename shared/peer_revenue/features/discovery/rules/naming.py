@@ -1,17 +1,18 @@
-"""Gives a new word its forms, name, ticker and field."""
+"""Gives a new word its forms, name, ticker and field, and reads a product's version from a name."""
 
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain, product
 from string import ascii_uppercase
+from typing import NamedTuple
 
-from peer_revenue.features.discovery.rules.evidence import Mention
-from peer_revenue.features.discovery.rules.versions import version_of
+from peer_revenue.features.discovery.rules.evidence import Declined, Mention
+from peer_revenue.market.matcher import spelling
+from peer_revenue.market.word import Word
 from peer_revenue.text.folding import matchable
 from peer_revenue.text.plurals import singular, stems
 from peer_revenue.text.terms import FUNCTION_WORDS, term_of, tokens_of
-from peer_revenue.text.tokens import spelling
 
 _FIELD_OF = {
     **dict.fromkeys(
@@ -28,6 +29,13 @@ _FIELD_OF = {
 _RUDE = re.compile(
     "ANAL|ANUS|^ASS|COCK|^CUM|CUNT|DICK|FAG|FU?CK|KKK|NAZI|NIGG|PISS|RAPE|SEX|SHIT|SLUT|^TITS?$"
 )
+
+MOST_IN_A_YEAR = 3
+# The number in "Otter-7", "Otter7.1", "Otter-V3" and "Otter-4o", but not in "Otter-7B", "Otter 3D" or "Sea2Sky".
+_VERSIONED = re.compile(
+    r"(.*?[A-Za-z]{2})(?:[- ][A-Za-z]?|[Vv])?(\d{1,2}(?:\.\d+)?)(?![BDKMbdkm])[a-z]?(?![^\W_]|\.\d)"
+)
+_SIZE = re.compile(r"[- ]\d+(?:\.\d+)?[BMbm]\b")
 
 
 def field_of(categories: Iterable[str]) -> str:
@@ -131,3 +139,47 @@ def _abbreviations(name: str) -> Iterator[str]:
     if len(consonants) == 4:
         yield consonants
     yield from (first[:4] + initials[1:2], first[:5], consonants, initials)
+
+
+class ProductVersion(NamedTuple):
+    product: str
+    number: str
+
+    @property
+    def major(self) -> str:
+        return self.number.partition(".")[0]
+
+    def same_family(self, other: "ProductVersion") -> bool:
+        """As "Otter 4", "SeaOtter 5" and "Otter Mini 5" are."""
+        ours, theirs = (tokens_of(version.product.lower()) for version in (self, other))
+        return any(one.endswith(two) or two.endswith(one) for one in ours for two in theirs)
+
+
+def version_of(name: str) -> ProductVersion | None:
+    match = _VERSIONED.match(matchable(name))
+    if not match or match[1].islower():
+        return None
+    return ProductVersion(match[1], match[2].removesuffix(".0"))
+
+
+def check_version(name: str, words: Iterable[Word], added_this_year: Iterable[Word]) -> None:
+    """Raises `Declined` if the name is a size or an edition of a product, or its family has had its share.
+
+    A version is judged by its own papers, whether or not the product is a word. A family gets three words in a
+    year, the last of which is kept for a new whole number.
+    """
+    if _SIZE.search(name):
+        raise Declined("it is one size of a model", "duplicate_word")
+    if not (version := version_of(name)):
+        return
+    if version.number in {other.number for other in _relatives(version, words)}:
+        raise Declined("that version is already a word", "duplicate_word")
+    recent = _relatives(version, added_this_year)
+    is_point_release = version.major in {other.major for other in recent}
+    if len(recent) + is_point_release >= MOST_IN_A_YEAR:
+        raise Declined("its family has had its words for the year", "family_limit", limit=MOST_IN_A_YEAR)
+
+
+def _relatives(version: ProductVersion, words: Iterable[Word]) -> list[ProductVersion]:
+    versions = filter(None, (version_of(word.name) for word in words))
+    return [other for other in versions if version.same_family(other)]

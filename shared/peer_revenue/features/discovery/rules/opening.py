@@ -6,7 +6,7 @@ has flattered it, so its latest rate is too high. Counts and totals are by listi
 
 from collections.abc import Sequence
 
-from peer_revenue.features.discovery.rules.subject import SPANS
+from peer_revenue.features.discovery.rules.review import SPANS
 from peer_revenue.market.bursts import RECENT_LISTINGS, Share, latest, split, surprise
 
 HALF_LIFE = 7

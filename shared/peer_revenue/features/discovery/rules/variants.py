@@ -1,17 +1,27 @@
-"""Joins a term with the other ways of writing the same thing."""
+"""Which ways of writing mean one thing: a term's variants, its acronyms, and the words that the market has."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from peer_revenue.features.discovery.rules.evidence import Mention, PaperText
+from peer_revenue.market.matcher import Matcher
 from peer_revenue.market.word import Word
-from peer_revenue.text.terms import DEFINES, letters_of, term_of
+from peer_revenue.text.folding import fold
+from peer_revenue.text.plurals import singular, stems
+from peer_revenue.text.terms import DEFINES, FUNCTION_WORDS, definitions, letters_of, term_of, tokens_of
 
 # A variant or a definition counts once this many papers have written it.
 MIN_PAPERS = 2
 # An acronym joins only if this share of its definitions mean the term.
 UNAMBIGUOUS = 0.7
 MAX_TERMS = 8
+
+# So many things share three letters that such an acronym must be spelt out, and always _alike.
+SHORT = 3
+# The share of a longer one's papers that may spell it out as something else.
+OTHER_MEANINGS = 0.1
 
 
 @dataclass(frozen=True)
@@ -59,7 +69,7 @@ class Thesaurus:
         for acronym in {acronym for phrase in phrases for acronym in self._acronyms.get(phrase, ())}:
             meanings = self._meanings[acronym]
             agreeing = sum(
-                papers for meaning, papers in meanings.items() if any(alike(meaning, one) for one in phrases)
+                papers for meaning, papers in meanings.items() if any(_alike(meaning, one) for one in phrases)
             )
             if len(acronym) > 2 and agreeing >= UNAMBIGUOUS * sum(meanings.values()):
                 acronyms.add(acronym)
@@ -71,7 +81,7 @@ class Thesaurus:
             meaning
             for acronym in self._acronyms.get(phrase, ())
             for meaning, papers in self._meanings[acronym].items()
-            if papers >= MIN_PAPERS and alike(meaning, phrase)
+            if papers >= MIN_PAPERS and _alike(meaning, phrase)
         }
         for other in self._by_ends.get(_ends(phrase), ()):
             # Written solid or apart, as "GPT5" and "GPT-5" are, or with one word more or fewer inside.
@@ -97,6 +107,95 @@ def _pads(one: str, other: str) -> bool:
     return len(short) > 2 and any(long[:gap] + long[gap + 1 :] == short for gap in range(1, len(long) - 1))
 
 
-def alike(one: str, other: str) -> bool:
+def _alike(one: str, other: str) -> bool:
     first, second = set(one.split()), set(other.split())
     return len(first & second) >= 0.6 * max(len(first), len(second))
+
+
+def is_short(form: str) -> bool:
+    return bool(re.fullmatch(rf"[A-Za-z]{{1,{SHORT}}}", re.sub("(?<=[A-Z])s$", "", form)))
+
+
+def stands_for(forms: Sequence[str], phrases: Sequence[str], papers: Sequence[PaperText]) -> bool:
+    """Whether the papers that write the acronym, in any of its forms, mean one of the phrases by it.
+
+    A word's forms never change, so a doubtful acronym is left out.
+    """
+    using = _using(forms, papers)
+    others = [paper for paper in using if not any(_has_words_of(phrase, paper) for phrase in phrases)]
+    if is_short(forms[0]):
+        return not others
+    return sum(bool(_meanings(forms, paper)) for paper in others) <= OTHER_MEANINGS * len(using)
+
+
+def has_several_meanings(forms: Sequence[str], papers: Sequence[PaperText]) -> bool:
+    """Whether many of the papers spell the acronym out unlike its commonest meaning."""
+    using = _using(forms, papers)
+    meanings = Counter(meaning for paper in using for meaning in sorted(_meanings(forms, paper)))
+    usual = max(meanings, key=meanings.__getitem__, default="")
+    others = sum(count for meaning, count in meanings.items() if not _alike(meaning, usual))
+    return others > OTHER_MEANINGS * len(using)
+
+
+def _using(forms: Sequence[str], papers: Sequence[PaperText]) -> list[PaperText]:
+    find = Matcher([Word(ticker="", name="", forms=tuple(forms), field="")]).find
+    return [
+        paper for paper in papers if forms[0].removesuffix("s") in paper.abstract and find(paper.abstract)
+    ]
+
+
+def _has_words_of(phrase: str, paper: PaperText) -> bool:
+    text = f"{paper.title} {paper.abstract}".lower()
+    words = [word for word in phrase.split() if word not in FUNCTION_WORDS]
+    return all(any(stem in text for stem in stems(word)) for word in words)
+
+
+def _meanings(forms: Sequence[str], paper: PaperText) -> set[str]:
+    return {term_of(expansion) for acronym, expansion in definitions(paper.abstract) if acronym in forms}
+
+
+class ExistingWords:
+    """Tells whether a would-be word is one that the market already has."""
+
+    def __init__(self, indexes: Mapping[Word, float], added_this_year: Iterable[Word] = ()) -> None:
+        self.added_this_year = list(added_this_year)
+        self.words = {word.ticker: word for word in indexes}
+        self._indexes = indexes
+        self._matcher = Matcher(self.words.values())
+        self._owners = {_key(form): word.ticker for word in self.words.values() for form in word.forms}
+
+    def and_also(self, indexes: Mapping[Word, float]) -> "ExistingWords":
+        """As if these had been added today."""
+        return ExistingWords({**self._indexes, **indexes}, [*self.added_this_year, *indexes])
+
+    def owner(self, phrase: str) -> str | None:
+        """The ticker that has this form, whatever the case, accents, number and hyphens."""
+        return self._owners.get(_key(phrase))
+
+    def spell(self, tokens: Sequence[str]) -> bool:
+        """Whether existing words, end to end, make the whole phrase: "LLM agents"."""
+        return not tokens or any(
+            self.owner(" ".join(tokens[:cut])) and self.spell(tokens[cut:])
+            for cut in range(1, len(tokens) + 1)
+        )
+
+    def twin(self, mentions: Sequence[Mention], per_thousand: float) -> str | None:
+        """The existing word that most of these mentions are part of, or that they are a fifth of.
+
+        "Machine unlearning" is UNLRN again, but "diffusion language model" is a small part of LANG.
+        """
+        inside, overlapped = Counter[str](), Counter[str]()
+        for mention in mentions:
+            offset = max(0, mention.start - 80)
+            start, end = mention.start - offset, mention.end - offset
+            nearby = self._matcher.find(mention.text[offset : mention.end + 80])
+            inside.update({ticker for low, high, ticker in nearby if low <= start and end <= high})
+            overlapped.update({ticker for low, high, ticker in nearby if low < end and start < high})
+        for ticker in sorted(ticker for ticker, count in overlapped.items() if count > len(mentions) / 2):
+            if inside[ticker] > len(mentions) / 2 or per_thousand > self._indexes[self.words[ticker]] / 5:
+                return ticker
+        return None
+
+
+def _key(phrase: str) -> str:
+    return "".join(map(singular, tokens_of(fold(phrase))))
