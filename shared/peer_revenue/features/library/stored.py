@@ -49,13 +49,13 @@ def part_of(paper_id: str) -> int:
     return crc32(paper_id.encode()) % len(PARTS)
 
 
-def part_key(account_id: str, part: int) -> Key:
+def _part_key(account_id: str, part: int) -> Key:
     return personal_key(account_id, f"library#{part:02d}")
 
 
 def put_part(account_id: str, part: int, papers: list[SavedPaper]) -> Put:
     return Put(
-        part_key(account_id, part), LibraryPart(papers=papers).model_dump_json(exclude_defaults=True), None
+        _part_key(account_id, part), LibraryPart(papers=papers).model_dump_json(exclude_defaults=True), None
     )
 
 
@@ -68,7 +68,7 @@ class LibraryNews(NamedTuple):
 
 def read_parts(store: Store, summary: LibrarySummary, parts: Iterable[int]) -> list[SavedPaper]:
     """Newest first."""
-    keys = [part_key(summary.account_id, part) for part in parts if part in summary.parts]
+    keys = [_part_key(summary.account_id, part) for part in parts if part in summary.parts]
     papers = [paper for item in store.get_many(keys).values() for paper in decode(LibraryPart, item).papers]
     return sorted(papers, key=lambda paper: (paper.number, paper.id), reverse=True)
 
@@ -77,7 +77,7 @@ def read_library(store: Store, account_id: str, since: int = 0) -> LibraryNews:
     """What someone who has version `since` lacks. The summary is read first, so no part is older than it says."""
     summary = read_summary(store, account_id)
     if not summary.revision:
-        return LibraryNews(0, list(PARTS), format_1_list(store, account_id))
+        return LibraryNews(0, list(PARTS), _format_1_list(store, account_id))
     parts = list(PARTS)
     if 0 < since <= summary.version:
         parts = [part for part, held in summary.parts.items() if held.version > since]
@@ -89,7 +89,7 @@ def saved_ids(store: Store, account_id: str, tag: str | None = None) -> list[str
     return [paper.id for paper in read_library(store, account_id).papers if not tag or tag in paper.tags]
 
 
-def format_1_list(store: Store, account_id: str) -> list[SavedPaper]:
+def _format_1_list(store: Store, account_id: str) -> list[SavedPaper]:
     """Until the store is upgraded, saved papers are among the preferences."""
     ids = list(dict.fromkeys(map(library_id, read_preferences(store, account_id).format_1_saved)))
     return [SavedPaper(id=paper_id, number=len(ids) - n) for n, paper_id in enumerate(ids)]

@@ -37,7 +37,7 @@ class Composer:
         self._replaced = lru_cache(8)(self._read_replaced)
         self._found = lru_cache(20_000)(self._search)
         self._paper = lru_cache(2000)(self._read_paper)
-        self._mailed: dict[str, MailedPaper] = {}
+        self._in_plain_text: dict[str, MailedPaper] = {}
 
     def compose(self, subscription: Subscription) -> Digest:
         since = next_listing_day(max(subscription.covered, self.until - LONGEST_SPAN))
@@ -128,9 +128,9 @@ class Composer:
         return paper
 
     def _as_mailed(self, paper: Paper) -> MailedPaper:
-        if paper.id not in self._mailed:
-            self._mailed[paper.id] = MailedPaper.of(paper)
-        return self._mailed[paper.id]
+        if paper.id not in self._in_plain_text:
+            self._in_plain_text[paper.id] = MailedPaper.of(paper)
+        return self._in_plain_text[paper.id]
 
     def _briefly(self, paper_id: str, note: str = "") -> MailedPaper:
         return self._as_mailed(self._paper(paper_id))._replace(opening="", note=note)

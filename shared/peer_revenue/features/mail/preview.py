@@ -1,5 +1,7 @@
 """The demo's preview of the morning mail, for an invented reader."""
 
+from datetime import date
+
 from aws_lambda_powertools.event_handler import Response
 
 from peer_revenue.accounts.account import read_account
@@ -12,7 +14,7 @@ from peer_revenue.features.results.news import news_since
 from peer_revenue.features.results.wording import Sentence, sentences
 from peer_revenue.features.trading.marks import read_leaderboard
 from peer_revenue.papers.calendar import read_calendar
-from peer_revenue.papers.lists import EVERYTHING, DayList, list_key
+from peer_revenue.papers.lists import EVERYTHING, read_day_lists
 from peer_revenue.papers.paper import read_papers
 from peer_revenue.runtime import current
 from peer_revenue.search.interests import Interests
@@ -26,14 +28,10 @@ GUARDS = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inli
 def preview() -> Page:
     runtime = current()
     store, day = runtime.store, read_calendar(runtime.store).settled
-    keys = (
-        [list_key(EVERYTHING, one) for one in (previous_listing_day(day), day)]
-        if runtime.demo and day
-        else []
-    )
-    if not day or len(lists := DayList.get_many(store, keys)) < 2:
+    lists = read_day_lists(store, EVERYTHING, date.min, day, 2) if runtime.demo and day else []
+    if not day or len(lists) < 2:
         raise NotFound("not_found", "Only the demo has a preview of the mail.")
-    before, latest = (lists[key] for key in keys)
+    latest, before = lists
     (last,) = read_papers(store, latest.new[-1:]).values()
     interests = Interests(
         saved=[*before.new[:3], *latest.replaced[:1]], authors=last.authors[:1], searches=["memory"]
