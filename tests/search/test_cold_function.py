@@ -58,7 +58,7 @@ def test_a_search_of_old_years_fetches_those(cloud):
     store, function, _ = cloud
     scope = Scope(until=date(2021, 12, 31))
     index = open_index(store, function("search"), until=scope.until, budget=1)
-    assert (index.size, index.count(EVERY_PAPER, scope), index.looked_back_to) == (1, 1, None)
+    assert (index.searcher.num_docs, index.count(EVERY_PAPER, scope), index.looked_back_to) == (1, 1, None)
 
 
 def test_an_object_that_is_lost_is_noticed_by_an_indexer_that_has_its_copy(cloud):

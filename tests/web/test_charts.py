@@ -106,3 +106,12 @@ def test_any_history_stays_inside_the_plot(values, is_log):
     assert drawing.levels[0] >= 0
     assert drawing.levels[-1] >= max(values) / 10**4 - 1e-9
     assert len({label for _, label in drawing.across}) == len(drawing.levels) >= 2
+
+
+def test_a_portfolios_chart_is_drawn_from_the_figures_sent(world):
+    def chart(worth):
+        return world.api("POST", "/portfolio/chart", {"worth": worth})
+
+    assert "2 Sep 2025 · 9,950.25" in chart({"2025-09-01": "10000.00", "2025-09-02": "9950.25"}).json["html"]
+    for worth in ({}, {"2025-09-01": "NaN"}, {"0001-01-01": "1", "9999-01-01": "2"}):
+        assert chart(worth).json["code"] == "invalid_request"

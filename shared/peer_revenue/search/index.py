@@ -68,10 +68,6 @@ class SearchIndex:
     def years(self) -> tuple[int, int] | None:
         return self.held and (self.held[0].year, self.held[1].year)
 
-    @property
-    def size(self) -> int:
-        return self.searcher.num_docs
-
     def search(
         self,
         query: Query,

@@ -10,11 +10,12 @@ from peer_revenue.web.api import Body
 from peer_revenue.web.charts import History, draw_histories
 from peer_revenue.web.rendering import templates
 
+Day = Annotated[date, Field(ge=date(1991, 1, 1), le=date(2400, 1, 1))]
 Worth = Annotated[float, Field(ge=-1e12, le=1e12)]
 
 
 class Worths(Body):
-    worth: dict[date, Worth] = Field(min_length=1, max_length=1000, repr=False)
+    worth: dict[Day, Worth] = Field(min_length=1, max_length=1000, repr=False)
 
 
 class Chart(Model):
