@@ -59,7 +59,7 @@ class Monitoring(Construct):
         behind = "For six hours the search index has not caught up, or the indexer is not running."
         self._alarm("IndexBehind", behind, _reported("indexer", "IndexBehind"), 1, periods=6, silence=True)
         if settings.mail_from:
-            waiting = "For two hours no mail could be sent, or the mailer is not running."
+            waiting = "Mail has been waiting for two hours, or the mailer is not running."
             self._alarm(
                 "MailWaiting", waiting, _reported("mailer", "MailWaiting"), 1, periods=2, silence=True
             )

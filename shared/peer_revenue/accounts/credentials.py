@@ -122,7 +122,7 @@ def issue_recovery_code(store: Store, handle: str) -> str:
 
 @retried
 def change_password(store: Store, caller: Caller, new_password: str) -> None:
-    """Ends every sign-in but the caller's. API keys carry on."""
+    """Ends every sign-in but the caller's, and the private feed. API keys carry on."""
     account, token = _still_signed_in(store, caller)
     account.password_hash = _hash(new_password)
     account.epoch = token.epoch = account.epoch + 1

@@ -159,7 +159,7 @@ def sign_out() -> Reply[None]:
 
 
 def change_password(body: PasswordChange) -> None:
-    """Change password, ending other sign-ins."""
+    """Change password, ending other sign-ins and the private feed."""
     credentials.change_password(current().store, _confirmed(body), body.new_password)
 
 

@@ -81,7 +81,7 @@ def health() -> Reply[Health]:
     runtime = current()
     faults = find_faults(runtime)
     if runtime.offers_mail and (hours := read_progress(runtime.store).hours_failing(runtime.clock())) >= 1:
-        faults["mail"] = f"No mail could be sent for {hours:.1f} hours."
+        faults["mail"] = f"Mail has been waiting for {hours:.1f} hours."
     if faults:
         raise NotReady("unhealthy", " ".join(faults.values()), failing=",".join(faults))
     return Reply(Health(healthy=True), cached=False)
