@@ -18,7 +18,7 @@ from infra.api import RATE_SHARES
 from infra.settings import Settings
 from infra.sizing import EVERY_MINUTES
 from peer_revenue.accounts.preferences import MAX_WATCHED
-from peer_revenue.arxiv.entry import Entry
+from peer_revenue.arxiv.description import Entry
 from peer_revenue.arxiv.schedule import announcement, feeds_open, previous_listing_day
 from peer_revenue.cli.stand_ins import LocalContext, invoke
 from peer_revenue.features.mail.progress import PROGRESS
@@ -27,11 +27,9 @@ from peer_revenue.features.trading.settlement import begin_settlement, continue_
 from peer_revenue.ingest.loop import follow
 from peer_revenue.ingest.run import Worker
 from peer_revenue.papers.calendar import read_calendar
-from peer_revenue.papers.feed import FIRST_LOOK_DAYS, read_page
 from peer_revenue.papers.intake import record_listing
-from peer_revenue.papers.lists import EVERYTHING
-from peer_revenue.papers.publishing import publish_day
-from peer_revenue.papers.vocabulary import read_vocabulary
+from peer_revenue.papers.lists import EVERYTHING, FIRST_LOOK_DAYS, read_page
+from peer_revenue.papers.publishing import publish_day, read_vocabulary
 from peer_revenue.pipeline import indexer
 from peer_revenue.store.base import Delete
 from peer_revenue.web.assets import STATIC

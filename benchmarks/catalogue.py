@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from benchmarks.metering import Meter
 from benchmarks.support import COMMAND, listing_files, measured, rows_of
-from peer_revenue.arxiv.metadata import Metadata
+from peer_revenue.arxiv.description import Metadata
 from peer_revenue.arxiv.snapshot import read_snapshot_line
 from peer_revenue.papers.catalogue import store_metadata
 from peer_revenue.store.retry import batched

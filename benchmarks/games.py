@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.support import new_papers
 from peer_revenue.accounts.account import Account
 from peer_revenue.accounts.tokens import new_session
-from peer_revenue.arxiv.entry import Entry
+from peer_revenue.arxiv.description import Entry
 from peer_revenue.features.trading.membership import open_account
 from peer_revenue.features.trading.trading import Broker
 from peer_revenue.market.portfolio import Portfolio

@@ -13,7 +13,7 @@ from benchmarks.games import add_players, new_world, play_listings
 from benchmarks.support import new_papers
 from peer_revenue.accounts.account import ROSTER, Account
 from peer_revenue.accounts.preferences import Preferences, replace_preferences
-from peer_revenue.arxiv.entry import Entry
+from peer_revenue.arxiv.description import Entry
 from peer_revenue.features.library.editing import replace_saved_ids
 from peer_revenue.features.mail.subscription import Subscription, subscriber_key
 from peer_revenue.features.trading.membership import open_account

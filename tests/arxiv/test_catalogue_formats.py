@@ -6,8 +6,8 @@ from datetime import date
 import pytest
 
 from peer_revenue.arxiv.api import is_api_answer, read_api_answer
-from peer_revenue.arxiv.listing import Malformed, parse_xml
-from peer_revenue.arxiv.metadata import Metadata
+from peer_revenue.arxiv.description import Metadata
+from peer_revenue.arxiv.documents import Malformed, parse_xml
 from peer_revenue.arxiv.oai import OaiError, parse_oai
 from peer_revenue.arxiv.rss import parse_feed
 from peer_revenue.arxiv.snapshot import read_snapshot_line

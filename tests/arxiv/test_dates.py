@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from peer_revenue.arxiv.dates import read_day
 from peer_revenue.arxiv.ids import id_month
+from peer_revenue.arxiv.schedule import read_day
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from peer_revenue.arxiv.authors import split_authors, tidy_names
 from peer_revenue.arxiv.catchup import parse_page
-from peer_revenue.arxiv.listing import Malformed, merge
+from peer_revenue.arxiv.documents import Malformed, merge
 from peer_revenue.arxiv.rss import parse_feed
 from peer_revenue.arxiv.withdrawal import is_withdrawn
 from tests.support.fake_arxiv import paper

@@ -1,7 +1,6 @@
 import pytest
 
-from peer_revenue.arxiv.description import NameParts
-from peer_revenue.arxiv.names import split_name
+from peer_revenue.arxiv.authors import NameParts, split_name
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 from peer_revenue.cli.stores import open_folder
 from peer_revenue.papers.calendar import expect_days, read_calendar
-from peer_revenue.papers.feed import find_paper
+from peer_revenue.papers.lists import find_paper
 from tests.support.server import call
 from tests.support.stores import contents
 from tests.support.world import MONDAY, entry, few_words, save_listing

@@ -7,9 +7,8 @@ import pytest
 
 from peer_revenue.cli.stores import open_folder
 from peer_revenue.papers.calendar import read_calendar
-from peer_revenue.papers.catalogue_ids import catalogue_ids
-from peer_revenue.papers.feed import find_paper
-from peer_revenue.papers.whole_months import whole_months
+from peer_revenue.papers.holdings import catalogue_ids, whole_months
+from peer_revenue.papers.lists import find_paper
 from tests.support.catalogue import oai_answer, snapshot_line
 from tests.support.server import call
 
@@ -40,7 +39,7 @@ def test_the_snapshot_is_read_as_it_is_downloaded(tmp_path, name):
 
 
 def test_since_takes_a_part_and_only_its_months_are_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr("peer_revenue.papers.whole_months.FEWEST_IN_A_MODERN_MONTH", 1)
+    monkeypatch.setattr("peer_revenue.papers.holdings.FEWEST_IN_A_MODERN_MONTH", 1)
     (file := tmp_path / "snapshot.json").write_bytes(b"".join(LINES))
     _, store, ids = imported(tmp_path, file, "--since", 2017)
     assert (ids, whole_months(store)) == (IDS[2:], {date(2017, 1, 1)})

@@ -12,8 +12,8 @@ from peer_revenue.clock import system_clock
 from peer_revenue.errors import Invalid
 from peer_revenue.ingest.settings import parse_backfill
 from peer_revenue.papers.catalogue import store_metadata
+from peer_revenue.papers.holdings import whole_months
 from peer_revenue.papers.paper import read_papers
-from peer_revenue.papers.whole_months import whole_months
 from tests.support.fake_arxiv import Answer, paper
 from tests.support.following import MON, TUE, WED, ids
 from tests.support.server import call

@@ -5,8 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from peer_revenue.arxiv.looks import look_number, next_look
-from peer_revenue.arxiv.schedule import announcement, pages_final
+from peer_revenue.arxiv.schedule import announcement, look_number, next_look, pages_final
 from peer_revenue.papers.calendar import Seal
 from tests.support.fake_arxiv import Answer, paper
 from tests.support.following import FRI, MON, TUE, WED, ids

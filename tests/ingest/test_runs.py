@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pytest
 
-from peer_revenue.arxiv.subjects import SUBJECTS
+from peer_revenue.arxiv.taxonomy import SUBJECTS
 from peer_revenue.cli.stand_ins import LocalContext
 from peer_revenue.errors import Invalid, Rejected
 from peer_revenue.ingest import drafts, from_catchup, from_rss

@@ -8,8 +8,8 @@ from datetime import date
 import pytest
 
 from peer_revenue.arxiv.catchup import join_pages, parse_page
-from peer_revenue.arxiv.entry import Entry
-from peer_revenue.arxiv.listing import Malformed
+from peer_revenue.arxiv.description import Entry
+from peer_revenue.arxiv.documents import Malformed
 from peer_revenue.arxiv.rss import parse_feed
 from peer_revenue.arxiv.schedule import newest_due, previous_listing_day
 from peer_revenue.arxiv.withdrawal import is_withdrawn

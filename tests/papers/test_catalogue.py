@@ -7,12 +7,10 @@ from itertools import count, permutations
 import pytest
 
 from peer_revenue.arxiv.snapshot import read_snapshot_line
-from peer_revenue.papers.catalogue import store_metadata
-from peer_revenue.papers.catalogue_ids import catalogue_ids
+from peer_revenue.papers.catalogue import list_late_versions, store_metadata
+from peer_revenue.papers.holdings import OLD_ARCHIVES, SeenIds, catalogue_ids
 from peer_revenue.papers.intake import record_listing
-from peer_revenue.papers.late_versions import list_late_versions
 from peer_revenue.papers.paper import papers_in_groups
-from peer_revenue.papers.whole_months import OLD_ARCHIVES, SeenIds
 from tests.support.catalogue import record, snapshot_line
 from tests.support.memory import MemoryStore
 from tests.support.stores import Killed, contents, dying
@@ -139,7 +137,7 @@ def test_a_kill_at_any_write_and_a_second_run_give_the_same_store():
 
 
 def test_ids_are_enumerated_newest_month_first_from_any_place(monkeypatch):
-    monkeypatch.setattr("peer_revenue.papers.catalogue_ids.BLOCKS_A_READ", 2)
+    monkeypatch.setattr("peer_revenue.papers.holdings.BLOCKS_A_READ", 2)
     ids = ["1706.01000", "1706.00999", "0704.0001", "hep-th/0001001", "hep-th/9912999"]
     store_metadata(store := MemoryStore(), [record(one) for one in ids])
     blocks = list(catalogue_ids(store))

@@ -9,8 +9,7 @@ from peer_revenue.errors import Rejected, TooLarge
 from peer_revenue.papers import intake
 from peer_revenue.papers.calendar import expect_days
 from peer_revenue.papers.intake import record_listing
-from peer_revenue.papers.publishing import publish_day
-from peer_revenue.papers.vocabulary import read_vocabulary
+from peer_revenue.papers.publishing import publish_day, read_vocabulary
 from tests.support.world import MONDAY, entry, few_words, listing
 
 TUESDAY, WEDNESDAY = date(2025, 9, 2), date(2025, 9, 3)

@@ -11,10 +11,9 @@ from click.testing import CliRunner
 
 from peer_revenue.cli.operating import reindex
 from peer_revenue.features.trading.trading import Broker
-from peer_revenue.papers.arriving import arriving_ids
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.catalogue import store_metadata
-from peer_revenue.papers.intake import record_listing
+from peer_revenue.papers.intake import arriving_ids, record_listing
 from peer_revenue.pipeline.after_settlement import MAX_TRIES
 from peer_revenue.pipeline.steps import catch_up
 from peer_revenue.search import indexing

@@ -3,7 +3,7 @@
 from datetime import date
 from xml.sax.saxutils import escape
 
-from peer_revenue.arxiv.metadata import Metadata
+from peer_revenue.arxiv.description import Metadata
 
 
 def record(paper_id="1706.00001", **fields):

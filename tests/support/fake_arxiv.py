@@ -22,7 +22,7 @@ from itertools import count, groupby
 from urllib.parse import parse_qs, urlsplit
 
 from peer_revenue.arxiv.schedule import NEW_YORK, announcement, newest_announced, previous_listing_day
-from peer_revenue.arxiv.subjects import SUBJECTS, subject_of
+from peer_revenue.arxiv.taxonomy import SUBJECTS, subject_of
 from peer_revenue.clock import system_clock
 from tests.support.fake_oai import FakeOai
 

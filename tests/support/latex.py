@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-from peer_revenue.papers.rendering import render_now
+from peer_revenue.papers.paper import render_now
 from peer_revenue.papers.updating import apply_entry
 
 HAS_TEX = bool(shutil.which("pdflatex") and shutil.which("bibtex"))

@@ -3,7 +3,7 @@
 from datetime import date
 from itertools import count
 
-from peer_revenue.arxiv.metadata import Metadata
+from peer_revenue.arxiv.description import Metadata
 from peer_revenue.papers.changes import write_papers
 from peer_revenue.papers.paper import Paper
 from peer_revenue.search.indexing import update_index

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from peer_revenue.arxiv.entry import Entry
+from peer_revenue.arxiv.description import Entry
 from peer_revenue.arxiv.schedule import announcement, next_listing_day
 from peer_revenue.cli.stand_ins import http_event, invoke, run_indexer, run_pricer
 from peer_revenue.market.word import launch_words

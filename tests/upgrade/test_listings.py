@@ -7,7 +7,6 @@ from itertools import count
 
 from peer_revenue.papers.lists import DayList
 from peer_revenue.papers.paper import read_papers
-from peer_revenue.papers.texts import change_on
 from peer_revenue.store.base import Item, Key
 from peer_revenue.upgrade.listings import mend_listings
 from tests.support.memory import MemoryStore
@@ -76,7 +75,7 @@ def test_papers_are_mended():
     papers = read_papers(mended(), [ALIASED, CORRECTED, REPLACED])
     assert [one.authors_cut for one in papers.values()] == [True, False, False]
     assert papers[CORRECTED].names == ["Lab", "Gödel"]
-    assert [text.abstract for text in change_on(papers[REPLACED], date.fromisoformat(TUE))] == ["Before", "A"]
+    assert [text.abstract for text in papers[REPLACED].change_on(date.fromisoformat(TUE))] == ["Before", "A"]
 
 
 def test_a_kill_at_any_write_loses_nothing():

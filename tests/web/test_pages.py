@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 from lxml import etree, html
 
-from peer_revenue.arxiv.entry import Entry
+from peer_revenue.arxiv.description import Entry
 from peer_revenue.arxiv.schedule import previous_listing_day
 from peer_revenue.arxiv.taxonomy import categories
 from peer_revenue.features.discovery.new_words import Cause, NewWord

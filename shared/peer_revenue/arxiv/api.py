@@ -4,8 +4,8 @@ from typing import cast
 
 from lxml.etree import _Element as Element
 
-from peer_revenue.arxiv.listing import ATOM, Malformed
-from peer_revenue.arxiv.metadata import Metadata, Unreadable, checked_metadata
+from peer_revenue.arxiv.description import Metadata, Unreadable, checked_metadata
+from peer_revenue.arxiv.documents import ATOM, Malformed
 from peer_revenue.arxiv.taxonomy import canonical_category, is_known
 
 _ARXIV = "{http://arxiv.org/schemas/atom}"

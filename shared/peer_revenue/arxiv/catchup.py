@@ -9,9 +9,9 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from peer_revenue.arxiv.authors import AUTHORS_SHOWN, split_authors
-from peer_revenue.arxiv.entry import Entry, EntryType
-from peer_revenue.arxiv.listing import Malformed, checked_entry, stated_day, without_controls
-from peer_revenue.arxiv.subjects import SUBJECTS, subject_of
+from peer_revenue.arxiv.description import Entry, EntryType
+from peer_revenue.arxiv.documents import Malformed, checked_entry, stated_day, without_controls
+from peer_revenue.arxiv.taxonomy import SUBJECTS, subject_of
 
 _TYPES: dict[str, EntryType] = {"New": "new", "Cross": "cross", "Replacement": "replace"}
 _DAY = r"\w{3}, \d{1,2} \w{3} \d{4}"

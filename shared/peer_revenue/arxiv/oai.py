@@ -6,10 +6,9 @@ from typing import Any, cast
 
 from lxml.etree import _Element as Element
 
-from peer_revenue.arxiv.authors import split_authors
-from peer_revenue.arxiv.description import NameParts
-from peer_revenue.arxiv.listing import Malformed, parse_xml
-from peer_revenue.arxiv.metadata import Metadata, Unreadable, checked_metadata, dated_versions, named
+from peer_revenue.arxiv.authors import NameParts, split_authors
+from peer_revenue.arxiv.description import Metadata, Unreadable, checked_metadata, dated_versions, named
+from peer_revenue.arxiv.documents import Malformed, parse_xml
 
 OAI = "{http://www.openarchives.org/OAI/2.0/}"
 _NOTHING_FOUND = ("noRecordsMatch", "idDoesNotExist")

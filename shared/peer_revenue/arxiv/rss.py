@@ -7,8 +7,8 @@ from datetime import date
 from lxml.etree import _Element as Element
 
 from peer_revenue.arxiv.authors import split_authors
-from peer_revenue.arxiv.entry import Entry
-from peer_revenue.arxiv.listing import ATOM, Malformed, checked_entry, parse_xml, stated_day
+from peer_revenue.arxiv.description import Entry
+from peer_revenue.arxiv.documents import ATOM, Malformed, checked_entry, parse_xml, stated_day
 from peer_revenue.arxiv.taxonomy import canonical_category, with_archives
 
 # arXiv stops here without a mark, and drops new papers first.

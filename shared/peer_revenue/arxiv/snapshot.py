@@ -5,11 +5,16 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, ValidationError
 
-from peer_revenue.arxiv.authors import split_authors
-from peer_revenue.arxiv.dates import read_day
-from peer_revenue.arxiv.description import NameParts
-from peer_revenue.arxiv.entry import describe
-from peer_revenue.arxiv.metadata import Metadata, Unreadable, checked_metadata, dated_versions, named
+from peer_revenue.arxiv.authors import NameParts, split_authors
+from peer_revenue.arxiv.description import (
+    Metadata,
+    Unreadable,
+    checked_metadata,
+    dated_versions,
+    describe,
+    named,
+)
+from peer_revenue.arxiv.schedule import read_day
 from peer_revenue.model import Model
 
 

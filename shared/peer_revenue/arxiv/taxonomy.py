@@ -57,6 +57,18 @@ FORMER_ARCHIVES = {
 ALIASES = SECOND_NAMES | FORMER_ARCHIVES
 _SECOND_NAME_OF = {category: name for name, category in SECOND_NAMES.items()}
 _SHAPE = re.compile(r"([a-z][a-z-]{1,19})(?:\.([a-z][a-z-]{1,19}))?")
+PHYSICS = "grp_physics"
+# The eight whose /catchup pages cover all of arXiv, as a page's heading names them.
+SUBJECTS = {
+    "cs": "Computer Science",
+    PHYSICS: "Physics",
+    "math": "Mathematics",
+    "stat": "Statistics",
+    "eess": "Electrical Engineering and Systems Science",
+    "q-bio": "Quantitative Biology",
+    "econ": "Economics",
+    "q-fin": "Quantitative Finance",
+}
 
 
 class Category(NamedTuple):
@@ -113,3 +125,16 @@ def archives_of(category: str) -> list[str]:
 def with_archives(categories: Iterable[str]) -> set[str]:
     """The categories and archives whose lists show a paper that has these categories."""
     return {name for category in categories for name in (category, *archives_of(category))}
+
+
+def subject_of(category: str) -> str:
+    archive = archive_of(category)
+    return archive if archive in SUBJECTS else PHYSICS
+
+
+def archives_in(subject: str) -> list[str]:
+    return sorted({archive_of(category) for category in categories() if subject_of(category) == subject})
+
+
+def categories_in(archive: str) -> list[str]:
+    return [category for category in categories() if archive_of(category) == archive]

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from peer_revenue.accounts.account import find_account
-from peer_revenue.arxiv.entry import Entry
+from peer_revenue.arxiv.description import Entry
 from peer_revenue.arxiv.schedule import newest_announced, previous_listing_day
 from peer_revenue.cli.stand_ins import run_pricer
 from peer_revenue.clock import system_clock

@@ -23,8 +23,8 @@ from peer_revenue.cli.file_import.saved_files import SavedFile, saved_files
 from peer_revenue.cli.stand_ins import run_indexer, run_pricer
 from peer_revenue.cli.stores import with_store
 from peer_revenue.features.for_you.background import store_recent_terms
-from peer_revenue.papers.arriving import arriving_ids
 from peer_revenue.papers.changes import has_notes
+from peer_revenue.papers.intake import arriving_ids
 from peer_revenue.runtime import Runtime
 from peer_revenue.search.indexing import update_index
 from peer_revenue.store.base import Store

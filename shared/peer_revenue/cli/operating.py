@@ -12,8 +12,7 @@ from peer_revenue.features.trading.audit import run_audit
 from peer_revenue.features.trading.membership import set_suspended
 from peer_revenue.market.money import credits
 from peer_revenue.papers.calendar import Seal, read_calendar, seal_without_listing
-from peer_revenue.papers.publishing import publish_day
-from peer_revenue.papers.vocabulary import read_vocabulary
+from peer_revenue.papers.publishing import publish_day, read_vocabulary
 from peer_revenue.runtime import current
 from peer_revenue.search.indexing import start_rebuild
 from peer_revenue.search.state import read_state

@@ -11,7 +11,7 @@ from typing import TypeVar
 import requests
 import urllib3
 
-from peer_revenue.arxiv.listing import MAX_DOCUMENT_BYTES, Malformed
+from peer_revenue.arxiv.documents import MAX_DOCUMENT_BYTES, Malformed
 from peer_revenue.ingest.robots import parse_robots
 from peer_revenue.ingest.run import IngestRun
 from peer_revenue.ingest.settings import MAX_DELAY, PATHS, Service

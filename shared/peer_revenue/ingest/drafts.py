@@ -5,7 +5,7 @@ from base64 import b64decode, b64encode
 from collections import defaultdict
 from datetime import date, datetime, timedelta
 
-from peer_revenue.arxiv.entry import Entry
+from peer_revenue.arxiv.description import Entry
 from peer_revenue.model import Model
 from peer_revenue.store.base import Delete, Key, Put, Store
 

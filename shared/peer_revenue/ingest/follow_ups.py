@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from datetime import date, timedelta
 
-from peer_revenue.arxiv.entry import Entry
+from peer_revenue.arxiv.description import Entry
 from peer_revenue.arxiv.schedule import feed_day, feeds_open
 from peer_revenue.ingest.connection import Connection, FetchError
 from peer_revenue.ingest.drafts import discard_drafts

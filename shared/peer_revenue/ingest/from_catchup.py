@@ -5,11 +5,10 @@ from datetime import date
 from functools import partial
 
 from peer_revenue.arxiv.catchup import CatchupPage, join_pages, parse_page
-from peer_revenue.arxiv.entry import Entry
-from peer_revenue.arxiv.listing import Malformed, check_same_mailing, merge
-from peer_revenue.arxiv.looks import look_number, page_address
-from peer_revenue.arxiv.schedule import pages_final
-from peer_revenue.arxiv.subjects import SUBJECTS
+from peer_revenue.arxiv.description import Entry
+from peer_revenue.arxiv.documents import Malformed, check_same_mailing, merge
+from peer_revenue.arxiv.schedule import look_number, page_address, pages_final
+from peer_revenue.arxiv.taxonomy import SUBJECTS
 from peer_revenue.ingest.connection import Connection, FetchError
 from peer_revenue.ingest.drafts import discard_drafts, read_drafts, save_draft
 from peer_revenue.ingest.run import IngestRun

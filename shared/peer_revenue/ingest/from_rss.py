@@ -4,11 +4,10 @@ from collections import Counter
 from datetime import date
 from functools import partial
 
-from peer_revenue.arxiv.entry import Entry
-from peer_revenue.arxiv.listing import Malformed, check_same_mailing, merge
+from peer_revenue.arxiv.description import Entry
+from peer_revenue.arxiv.documents import Malformed, check_same_mailing, merge
 from peer_revenue.arxiv.rss import Feed, parse_feed
-from peer_revenue.arxiv.subjects import SUBJECTS, archives_in, categories_in
-from peer_revenue.arxiv.taxonomy import archive_of
+from peer_revenue.arxiv.taxonomy import SUBJECTS, archive_of, archives_in, categories_in
 from peer_revenue.ingest.connection import Connection, FetchError
 from peer_revenue.papers.intake import read_manifest
 from peer_revenue.papers.paper import Paper, read_papers

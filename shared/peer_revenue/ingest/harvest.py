@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 from urllib.parse import urlencode
 
-from peer_revenue.arxiv.listing import Malformed
+from peer_revenue.arxiv.documents import Malformed
 from peer_revenue.arxiv.oai import OaiError, OaiPage, parse_oai
 from peer_revenue.ingest.connection import STORE_FAILED, Connection, FetchError
 from peer_revenue.ingest.harvest_plan import EARLIEST_CHANGE, Direction, Harvest, Sweep, today
@@ -13,9 +13,8 @@ from peer_revenue.ingest.planning import backfill_goal, due_harvest
 from peer_revenue.ingest.run import IngestRun
 from peer_revenue.ingest.status import describe_backfill, read_backfill
 from peer_revenue.papers.calendar import Calendar, Seal
-from peer_revenue.papers.catalogue import store_metadata
-from peer_revenue.papers.late_versions import list_late_versions
-from peer_revenue.papers.whole_months import mark_whole
+from peer_revenue.papers.catalogue import list_late_versions, store_metadata
+from peer_revenue.papers.holdings import mark_whole
 from peer_revenue.store.base import STREAMED_PARTITION, Conflict, Unavailable
 
 log = logging.getLogger(__name__)

@@ -10,8 +10,8 @@ arXiv adds to a listing all evening, and a page never says that more will come. 
 import logging
 from datetime import date
 
-from peer_revenue.arxiv.entry import Entry
-from peer_revenue.arxiv.listing import merge
+from peer_revenue.arxiv.description import Entry
+from peer_revenue.arxiv.documents import merge
 from peer_revenue.arxiv.schedule import feed_day, feeds_have
 from peer_revenue.ingest import progress
 from peer_revenue.ingest.connection import STORE_FAILED, Connection, FetchError

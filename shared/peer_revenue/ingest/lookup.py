@@ -10,9 +10,9 @@ from typing import NamedTuple
 import arxiv as export_api  # type: ignore[import-untyped]
 
 from peer_revenue.arxiv.authors import AUTHORS_SHOWN, tidy_names
-from peer_revenue.arxiv.entry import Entry, EntryType
+from peer_revenue.arxiv.description import Entry, EntryType
+from peer_revenue.arxiv.documents import ATOM, Malformed, checked_entry, parse_xml, without_controls
 from peer_revenue.arxiv.ids import parse_id
-from peer_revenue.arxiv.listing import ATOM, Malformed, checked_entry, parse_xml, without_controls
 from peer_revenue.arxiv.schedule import feeds_open
 from peer_revenue.ingest.connection import Connection, FetchError
 from peer_revenue.ingest.run import IngestRun

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from peer_revenue.arxiv.schedule import feed_day, newest_due, pages_final
-from peer_revenue.arxiv.subjects import SUBJECTS
+from peer_revenue.arxiv.taxonomy import SUBJECTS
 from peer_revenue.ingest.connection import Connection
 from peer_revenue.ingest.follow_ups import do_follow_up
 from peer_revenue.ingest.harvest import harvest_page

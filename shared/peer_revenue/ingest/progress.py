@@ -3,8 +3,7 @@
 import logging
 from datetime import date, timedelta
 
-from peer_revenue.arxiv.looks import next_look
-from peer_revenue.arxiv.schedule import feed_day, newest_due, pages_final
+from peer_revenue.arxiv.schedule import feed_day, newest_due, next_look, pages_final
 from peer_revenue.ingest.connection import FetchError
 from peer_revenue.ingest.run import IngestRun
 from peer_revenue.ingest.state import Backoff

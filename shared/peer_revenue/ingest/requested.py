@@ -5,7 +5,7 @@ import logging
 import arxiv as export_api  # type: ignore[import-untyped]
 
 from peer_revenue.arxiv.api import api_metadata
-from peer_revenue.arxiv.metadata import Metadata, Unreadable
+from peer_revenue.arxiv.description import Metadata, Unreadable
 from peer_revenue.ingest.connection import Connection, FetchError
 from peer_revenue.ingest.lookup import IDS_A_REQUEST, look_up
 from peer_revenue.ingest.run import IngestRun

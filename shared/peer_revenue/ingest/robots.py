@@ -4,8 +4,8 @@ from datetime import datetime
 
 from protego import Protego
 
-from peer_revenue.arxiv.looks import page_address
-from peer_revenue.arxiv.subjects import SUBJECTS
+from peer_revenue.arxiv.schedule import page_address
+from peer_revenue.arxiv.taxonomy import SUBJECTS
 from peer_revenue.ingest.settings import PATHS, ROBOT_NAME
 from peer_revenue.ingest.state import Robots
 

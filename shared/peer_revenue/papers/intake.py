@@ -1,20 +1,19 @@
 """Takes a listing in: its papers, then its categories' lists, then its seal."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from peer_revenue.arxiv.entry import Entry
+from peer_revenue.arxiv.description import Entry
+from peer_revenue.arxiv.taxonomy import with_archives
 from peer_revenue.errors import TooLarge
-from peer_revenue.papers.arriving import Arriving, note_arriving
 from peer_revenue.papers.calendar import Calendar, Origin, Seal, expect_days, read_calendar
 from peer_revenue.papers.changes import write_papers
-from peer_revenue.papers.lists import ListEdits
+from peer_revenue.papers.lists import EVERYTHING, ListEdits, category_list
 from peer_revenue.papers.paper import Paper, read_papers
-from peer_revenue.papers.placing import place_entry
 from peer_revenue.papers.updating import apply_entry, redated
 from peer_revenue.store.base import MAX_ACTIONS, Delete, Key, Store
-from peer_revenue.store.record import Record
+from peer_revenue.store.record import Record, each_item
 from peer_revenue.store.retry import batched, retried
 
 # A day's ids must fit in one item. arXiv's busiest days have a tenth as many.
@@ -24,6 +23,7 @@ PAPERS_A_WRITE = MAX_ACTIONS - 1
 _TYPE_ORDER = {"new": 0, "cross": 1, "replace": 2}
 # Given a paper's id and the day that the store has for it, whether that day was a mistake.
 IsMisdated = Callable[[str, date], bool]
+ARRIVING = "arriving"
 
 
 class Manifest(Record):
@@ -37,6 +37,25 @@ class Manifest(Record):
 
 def read_manifest(store: Store, day: date) -> Manifest:
     return Manifest(day=day).load(store)
+
+
+class Arriving(Record):
+    """The ids of a listing that is being stored. Until its seal they are in no manifest, so a rebuild reads these."""
+
+    KEY = Key(ARRIVING, "{day}")
+    day: date
+    ids: list[str]
+
+
+@retried
+def note_arriving(store: Store, day: date, ids: Collection[str]) -> None:
+    """Call it before the papers are written. Sealing the day deletes the note."""
+    known = Arriving.find(store, day)
+    store.write([Arriving(revision=known.revision if known else 0, day=day, ids=sorted(ids)).put()])
+
+
+def arriving_ids(store: Store) -> list[str]:
+    return [paper_id for item in each_item(store, ARRIVING) for paper_id in Arriving.of(item).ids]
 
 
 @dataclass
@@ -154,3 +173,31 @@ def _seal(store: Store, day: date, ids: set[str], source: Origin, *, complete: b
     store.write([manifest.put(), seal.put(), calendar.put()])
     # Apart, since it is as large as the manifest, and the two together could overrun a partition.
     store.write([Delete(Arriving.key_of(day))])
+
+
+def lists_showing(categories: list[str]) -> set[str]:
+    return {EVERYTHING, *map(category_list, with_archives(categories))} if categories else set()
+
+
+def place_entry(lists: ListEdits, entry: Entry, paper: Paper) -> None:
+    """`paper` has had the entry applied. The entry may correct an earlier one for the same day."""
+    day, is_new = entry.announced, paper.is_new_on(entry.announced)
+    ever = lists_showing([*paper.categories, *paper.former_categories])
+    if entry.type == "new" and is_new:
+        _show(lists, paper, day, ever, new=entry.categories[:1], cross=entry.categories)
+        for left in paper.former_days:
+            _show(lists, paper, left, ever, new=[], cross=paper.crossed.get(left, []))
+    elif entry.type == "cross" and not is_new:
+        _show(lists, paper, day, ever, new=[], cross=paper.crossed[day])
+    elif entry.type == "replace" and not is_new:
+        showing = lists_showing(entry.categories)
+        for name in ever | showing:
+            lists.mark_replaced(name, day, paper.id, name in showing)
+
+
+def _show(
+    lists: ListEdits, paper: Paper, day: date, ever: set[str], *, new: list[str], cross: list[str]
+) -> None:
+    as_new, as_cross = lists_showing(new), lists_showing(cross)
+    for name in ever | as_cross:
+        lists.place(name, day, paper.id, "new" if name in as_new else "cross" if name in as_cross else None)

@@ -1,27 +1,57 @@
-"""A stored paper."""
+"""A stored paper, and its text as typeset."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from functools import lru_cache
 from html import escape
-from typing import Literal
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
 from peer_revenue import typeset
-from peer_revenue.arxiv.authors import ET_AL, byline
-from peer_revenue.arxiv.description import Details, NameParts, Version
-from peer_revenue.arxiv.entry import EntryType
+from peer_revenue.arxiv.authors import ET_AL, NameParts, byline
+from peer_revenue.arxiv.description import Details, EntryType, Version
 from peer_revenue.arxiv.ids import id_month
 from peer_revenue.arxiv.withdrawal import is_withdrawn
 from peer_revenue.model import Model
-from peer_revenue.papers.appeared import Appeared
-from peer_revenue.papers.rendering import Rendering, render_now
 from peer_revenue.store.base import MAX_BODY_BYTES, Key, Put, Store, size_of
 from peer_revenue.store.record import Record
 from peer_revenue.store.retry import batched
 
 NAMED_AUTHORS = 3
+# Five times arXiv's limit. A longer one is not typeset during a request, nor kept beside its replacement,
+# and is searched only this far.
+LONGEST_ABSTRACT = 10_000
+
+
+class Appeared(NamedTuple):
+    """When a paper first appeared, as exactly as the store knows."""
+
+    # The first of the month, unless `exact`.
+    day: date
+    exact: bool
+
+    def isoformat(self) -> str:
+        """`2025-09-01`, or `2017-06`."""
+        return self.day.isoformat() if self.exact else f"{self.day:%Y-%m}"
+
+    def __str__(self) -> str:
+        """`1 September 2025`, or `June 2017`."""
+        return f"{self.day.day} {self.day:%B %Y}" if self.exact else f"{self.day:%B %Y}"
+
+
+class Rendering(Model):
+    typesetter: int
+    vocabulary: int
+    # None where typesetting changes nothing, or where the result would not fit in the item.
+    title_html: str | None = None
+    title_plain: str | None = None
+    abstract_html: str | None = None
+    comments_html: str | None = None
+    # By position, the authors whose names were written in TeX.
+    names: dict[int, str] = {}
 
 
 class DatedText(Model):
@@ -83,6 +113,15 @@ class Paper(Record, Details):
 
     def is_new_on(self, day: date) -> bool:
         return (self.announced_as, self.announced) == ("new", day)
+
+    @property
+    def current_text(self) -> DatedText:
+        return DatedText(since=self.text_since or self.updated, title=self.title, abstract=self.abstract)
+
+    def change_on(self, day: date) -> tuple[DatedText, DatedText] | None:
+        """The text before that day and the text from then on, if both are known and they differ."""
+        timeline = [*self.earlier_texts, self.current_text]
+        return next((pair for pair in pairwise(timeline) if pair[1].since == day), None)
 
     @property
     def appeared(self) -> Appeared:
@@ -177,3 +216,46 @@ def papers_in_groups(store: Store, ids: Iterable[str], most_bytes: int) -> Itera
                 size = 0
     if group:
         yield group
+
+
+def render(
+    title: str,
+    abstract: str,
+    comments: str,
+    authors: Sequence[str],
+    find: typeset.Finder | None = None,
+) -> tuple[Rendering, dict[str, int]]:
+    """With how often the abstract uses each word that `find` knows."""
+    typeset_abstract = typeset.typeset(abstract, find)
+    names = map(typeset.plain_name, authors)
+    rendering = Rendering(
+        typesetter=typeset.VERSION,
+        vocabulary=0,
+        title_html=_unless(typeset.typeset(title).html, escape(title, quote=False)),
+        title_plain=_unless(typeset.plain(title), " ".join(title.split())),
+        abstract_html=typeset_abstract.html,
+        comments_html=_unless(typeset.typeset(comments).html, escape(comments, quote=False)),
+        names={position: name for position, name in enumerate(names) if name != authors[position]},
+    )
+    return rendering, typeset_abstract.counts
+
+
+def is_quick_to_render(*texts: str) -> bool:
+    return max(map(len, texts)) <= LONGEST_ABSTRACT
+
+
+def render_now(title: str, abstract: str, comments: str, authors: tuple[str, ...]) -> Rendering:
+    """For a paper that is stored without one. No word is highlighted."""
+    if not is_quick_to_render(title, abstract, comments):
+        return Rendering(typesetter=0, vocabulary=0)
+    return _remembered(title, abstract, comments, authors)
+
+
+# A page asks for each part of each of its papers, several times.
+@lru_cache(maxsize=256)
+def _remembered(title: str, abstract: str, comments: str, authors: tuple[str, ...]) -> Rendering:
+    return render(title, abstract, comments, authors)[0]
+
+
+def _unless(text: str, same: str) -> str | None:
+    return None if text == same else text

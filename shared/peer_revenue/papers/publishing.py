@@ -1,17 +1,21 @@
-"""Typesets stored papers, counts their words, and keeps each word's list."""
+"""The market's words in papers: adding a word, typesetting and counting with them, and each word's list."""
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
 
 from peer_revenue import typeset
+from peer_revenue.market.matcher import Matcher
+from peer_revenue.market.word import Word
+from peer_revenue.papers.calendar import Calendar, read_calendar
 from peer_revenue.papers.intake import read_manifest
-from peer_revenue.papers.lists import ListEdits, word_list
-from peer_revenue.papers.paper import Paper, read_papers
-from peer_revenue.papers.rendering import Rendering, render
-from peer_revenue.store.base import MAX_BODY_BYTES, Put, Store, size_of
+from peer_revenue.papers.lists import ListEdits, find_paper, word_list
+from peer_revenue.papers.paper import Paper, Rendering, is_quick_to_render, read_papers, render
+from peer_revenue.papers.stocks import STOCKS, Stock, launch_stocks, read_stocks
+from peer_revenue.store.base import MAX_BODY_BYTES, Action, Conflict, Put, Store, size_of
 from peer_revenue.store.retry import batched, retried, write_all
 
 log = logging.getLogger(__name__)
@@ -48,7 +52,7 @@ def publish_papers(
         papers, written = _publish_batch(store, batch, vocabulary, force)
         published.typeset += written
         for paper in papers:
-            _place(lists, paper)
+            _place_by_words(lists, paper)
             if day and paper.counted_on == day:
                 published.total += 1
                 first = paper.first_abstract
@@ -99,10 +103,56 @@ def _render(paper: Paper, vocabulary: Vocabulary) -> Put:
     return paper.put()
 
 
-def _place(lists: ListEdits, paper: Paper) -> None:
+def _place_by_words(lists: ListEdits, paper: Paper) -> None:
     for ticker in (*paper.words, *paper.former_words):
         for day in paper.former_days:
             lists.place(word_list(ticker), day, paper.id, None)
         if paper.announced and paper.announced_as in ("new", "cross"):
             section = paper.announced_as if ticker in paper.words else None
             lists.place(word_list(ticker), paper.announced, paper.id, section)
+
+
+@retried
+def add_launch_words(store: Store) -> None:
+    """Once in a store's life. A later release's new launch words come with its upgrade."""
+    calendar = read_calendar(store)
+    if calendar.vocabulary:
+        return
+    stored = {item.key for item in store.query(STOCKS)}
+    calendar.vocabulary = 1
+    write_all(store, [*(stock.put() for stock in launch_stocks() if stock.key not in stored), calendar.put()])
+
+
+def add_stock(store: Store, calendar: Calendar, stock: Stock, also: Sequence[Action] = ()) -> None:
+    """Adds a word as of `calendar.settled`, opening at `stock.quote`, in one write with `also`.
+
+    Raises `Conflict` during a settlement or if the calendar has moved, so that no word misses a listing.
+    """
+    if calendar.settling:
+        raise Conflict(calendar.key)
+    stock.listed = stock.day = calendar.settled
+    stock.opening, stock.open_until = stock.quote, calendar.open_until
+    counted = calendar.model_copy(update={"vocabulary": calendar.vocabulary + 1})
+    store.write([stock.put(), counted.put(), *also])
+
+
+def read_vocabulary(store: Store) -> Vocabulary:
+    # The number is read first: a word added meanwhile makes it too low, which only costs a recount.
+    number = read_calendar(store).vocabulary
+    stocks = read_stocks(store)
+    shown, hidden = (tuple(stock.word for stock in stocks if stock.hidden == way) for way in (False, True))
+    return Vocabulary(number, _matcher(shown).find, _matcher(hidden).find if hidden else None)
+
+
+@lru_cache(maxsize=2)
+def _matcher(words: tuple[Word, ...]) -> Matcher:
+    return Matcher(words)
+
+
+def find_highlighted_paper(store: Store, text: str) -> Paper:
+    """The pricer marks the words of listed papers. Those of the back catalogue are marked here, and not stored."""
+    paper = find_paper(store, text)
+    source = (paper.title, paper.abstract, paper.comments or "")
+    if not paper.rendering and is_quick_to_render(*source):
+        paper.rendering, paper.words = render(*source, paper.authors, read_vocabulary(store).find)
+    return paper

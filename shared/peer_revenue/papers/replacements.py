@@ -8,11 +8,8 @@ from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 from peer_revenue import typeset
-from peer_revenue.papers.feed import Place, parse_cursor
-from peer_revenue.papers.lists import DayList, list_key
-from peer_revenue.papers.paper import Paper, read_papers
-from peer_revenue.papers.rendering import LONGEST_ABSTRACT
-from peer_revenue.papers.texts import change_on
+from peer_revenue.papers.lists import DayList, Place, list_key, parse_cursor
+from peer_revenue.papers.paper import LONGEST_ABSTRACT, Paper, read_papers
 from peer_revenue.store.base import Store
 
 # Comparing takes time by the square of this. arXiv's longest abstracts have a third as many.
@@ -56,11 +53,11 @@ def read_replacements(
 
 
 def last_replacement(paper: Paper) -> Replacement:
-    return replacement_on(paper, paper.text_since or paper.updated)
+    return replacement_on(paper, paper.current_text.since)
 
 
 def replacement_on(paper: Paper, day: date) -> Replacement:
-    if not (change := change_on(paper, day)):
+    if not (change := paper.change_on(day)):
         return Replacement(paper, [], [])
     before, after = change
     return Replacement(paper, compare(before.title, after.title), compare(before.abstract, after.abstract))

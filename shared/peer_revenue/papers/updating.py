@@ -1,17 +1,16 @@
 """What a listing's entry, or a record from arXiv's catalogue, does to a paper.
 
-Applying one twice changes nothing, and an older one undoes no newer.
+Applying one twice changes nothing, and an older one undoes no newer. Earlier titles and abstracts are kept, so that
+a replacement can show what changed.
 """
 
 from datetime import date
 
 from peer_revenue.arxiv.authors import fuller_list
-from peer_revenue.arxiv.description import Description
-from peer_revenue.arxiv.entry import Entry
-from peer_revenue.arxiv.metadata import Metadata
-from peer_revenue.papers.paper import Paper
-from peer_revenue.papers.rendering import LONGEST_ABSTRACT
-from peer_revenue.papers.texts import note_older_text, take_text
+from peer_revenue.arxiv.description import Description, Entry, Metadata
+from peer_revenue.papers.paper import LONGEST_ABSTRACT, DatedText, Paper
+
+EARLIER_TEXTS_KEPT = 4
 
 
 def apply_entry(known: Paper | None, entry: Entry, *, counts: bool) -> Paper:
@@ -142,3 +141,48 @@ def _finish(paper: Paper, known: Paper | None, source: Description) -> None:
 def _keep_voting_abstract(paper: Paper, voted: str) -> None:
     if paper.counted_on:
         paper.first_abstract = voted if voted != paper.abstract and len(voted) <= LONGEST_ABSTRACT else None
+
+
+def reads_alike(first: str, second: str) -> bool:
+    """Sources wrap their lines differently."""
+    return first == second or first.split() == second.split()
+
+
+def take_text(paper: Paper, day: date, title: str, abstract: str) -> None:
+    """Gives the paper the text that it had on `day`, which is no earlier than `paper.updated`."""
+    current = paper.current_text
+    if _has(current, title, abstract):
+        paper.text_since = current.since
+    else:
+        _keep(paper, [text for text in (*paper.earlier_texts, current) if text.since < day])
+        paper.text_since = day
+    paper.updated, paper.title, paper.abstract = day, title, abstract
+    if paper.text_since == day:
+        paper.text_since = None
+
+
+def note_older_text(paper: Paper, day: date, title: str, abstract: str) -> None:
+    """Listings arrive in any order. This one is from before `paper.updated`."""
+    current = paper.current_text
+    if day >= current.since:
+        return
+    known = [text for text in paper.earlier_texts if text.since != day]
+    timeline: list[DatedText] = []
+    for text in sorted([*known, DatedText(since=day, title=title, abstract=abstract), current], key=_since):
+        if not (timeline and _has(timeline[-1], text.title, text.abstract)):
+            timeline.append(text)
+    paper.text_since = None if timeline[-1].since == paper.updated else timeline[-1].since
+    _keep(paper, timeline[:-1])
+
+
+def _has(text: DatedText, title: str, abstract: str) -> bool:
+    return reads_alike(text.title, title) and reads_alike(text.abstract, abstract)
+
+
+def _since(text: DatedText) -> date:
+    return text.since
+
+
+def _keep(paper: Paper, texts: list[DatedText]) -> None:
+    fits = all(len(text.title) + len(text.abstract) <= LONGEST_ABSTRACT for text in texts)
+    paper.earlier_texts = texts[-EARLIER_TEXTS_KEPT:] if fits else []

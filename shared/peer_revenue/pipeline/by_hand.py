@@ -17,9 +17,8 @@ from peer_revenue.market.quote import Quote
 from peer_revenue.market.word import Word
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.lists import DayList, list_partition, word_list
-from peer_revenue.papers.publishing import publish_papers
+from peer_revenue.papers.publishing import add_launch_words, add_stock, publish_papers, read_vocabulary
 from peer_revenue.papers.stocks import Stock, find_stock, parse_ticker, read_stocks
-from peer_revenue.papers.vocabulary import add_launch_words, add_stock, read_vocabulary
 from peer_revenue.pipeline.after_settlement import summarise
 from peer_revenue.search.indexing import update_index
 from peer_revenue.store.base import Conflict, Store

@@ -13,8 +13,7 @@ from peer_revenue.features.labs.nightly import update_labs
 from peer_revenue.features.trading.settlement import begin_settlement, continue_settlement, reopen_market
 from peer_revenue.features.trading.trading import Broker
 from peer_revenue.papers.calendar import Seal, read_calendar
-from peer_revenue.papers.publishing import publish_day
-from peer_revenue.papers.vocabulary import add_launch_words, read_vocabulary
+from peer_revenue.papers.publishing import add_launch_words, publish_day, read_vocabulary
 from peer_revenue.pipeline.after_settlement import after_settlement
 from peer_revenue.search.indexing import index_listings
 from peer_revenue.store.base import Check, Conflict, Store

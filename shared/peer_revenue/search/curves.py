@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from peer_revenue.arxiv.schedule import is_listing_day, next_listing_day
 from peer_revenue.papers.calendar import Calendar, Seal, read_calendar
-from peer_revenue.papers.whole_months import whole_months
+from peer_revenue.papers.holdings import whole_months
 from peer_revenue.search.index import Counts, SearchIndex
 from peer_revenue.search.query import EVERYWHERE, Query, Scope
 from peer_revenue.search.scope import Period, last_day, start_of

@@ -7,8 +7,7 @@ from zlib import crc32
 import tantivy
 
 from peer_revenue.arxiv.taxonomy import with_archives
-from peer_revenue.papers.paper import Paper
-from peer_revenue.papers.rendering import LONGEST_ABSTRACT
+from peer_revenue.papers.paper import LONGEST_ABSTRACT, Paper
 from peer_revenue.search.authors import indexed_author
 from peer_revenue.search.text import analyse
 

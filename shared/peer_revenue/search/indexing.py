@@ -9,11 +9,10 @@ import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
 
-from peer_revenue.papers.arriving import arriving_ids
 from peer_revenue.papers.calendar import read_calendar
-from peer_revenue.papers.catalogue_ids import catalogue_ids
 from peer_revenue.papers.changes import BULK, LISTED, ChangeNote, has_notes, read_notes
-from peer_revenue.papers.intake import read_manifest
+from peer_revenue.papers.holdings import catalogue_ids
+from peer_revenue.papers.intake import arriving_ids, read_manifest
 from peer_revenue.papers.paper import papers_in_groups
 from peer_revenue.search import writing
 from peer_revenue.search.documents import VERSION

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from typing import Literal
 
 from peer_revenue.errors import Invalid
-from peer_revenue.papers.feed import find_category
+from peer_revenue.papers.lists import find_category
 from peer_revenue.search.query import Scope
 from peer_revenue.store.base import Store
 

@@ -5,7 +5,7 @@ from typing import Self
 
 from peer_revenue.model import Model
 from peer_revenue.papers.calendar import read_calendar
-from peer_revenue.papers.catalogue_ids import catalogue_ids
+from peer_revenue.papers.holdings import catalogue_ids
 from peer_revenue.store.base import Item, Key, Store, Unavailable
 from peer_revenue.store.record import Record
 from peer_revenue.store.retry import retried

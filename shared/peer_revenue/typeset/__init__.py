@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from peer_revenue.typeset import markup, unicode
 from peer_revenue.typeset.control import read_blocks
-from peer_revenue.typeset.highlights import Mention, highlights
+from peer_revenue.typeset.markup import Mention, highlights
 from peer_revenue.typeset.pieces import OBJECT, Block, Text
 from peer_revenue.typeset.source import composed, printable
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from peer_revenue.typeset import commands, delimiters, links, symbols
+from peer_revenue.typeset import commands, delimiters, links
 from peer_revenue.typeset.converter import is_maths_command, takes_argument
 from peer_revenue.typeset.pieces import Block, Inline, Text
 from peer_revenue.typeset.reader import Reader, TextScope
@@ -155,7 +155,7 @@ class _TexReader(Reader):
         match = _LETTER.match(self.text, at, scope.end)
         if match and (name.isalpha() or not match[0].startswith(" ")):
             letters = match[match.lastindex or 0]
-            self.out.text(symbols.accented(name, letters[0]) + letters[1:], scope.tags)
+            self.out.text(commands.accented(name, letters[0]) + letters[1:], scope.tags)
             return match.end()
         if name.isalpha():
             return None
@@ -241,7 +241,7 @@ class _TexReader(Reader):
         return groups[-1][1] + 1
 
     def _symbol(self, name: str, at: int, scope: TextScope) -> int | None:
-        text = symbols.symbol(name)
+        text = commands.symbol(name)
         if text is None or (self.scripts(at, scope) > at and name.isalpha() and is_maths_command(name)):
             return None
         if name in ("eg", "ie", "etal", "etc", "vs") and self.text.startswith(".", at):
@@ -287,7 +287,7 @@ _COMMANDS: dict[str, Callable[[_TexReader, str, int, TextScope], int | None]] = 
     **dict.fromkeys(commands.SWITCHES, _TexReader._switch),
     **dict.fromkeys(commands.LAYOUT, _TexReader._layout),
     **dict.fromkeys(commands.BRACKETS, _TexReader._bracketed),
-    **dict.fromkeys(symbols.ACCENTS, _TexReader._accent),
+    **dict.fromkeys(commands.ACCENTS, _TexReader._accent),
     **dict.fromkeys(("hspace", "hskip", "kern", "vskip"), _TexReader._space),
     **dict.fromkeys(("href", "url", "doi"), _TexReader._link),
     **dict.fromkeys("([", _TexReader._delimited),

@@ -2,7 +2,7 @@
 
 import re
 
-from peer_revenue.typeset.limits import LONGEST_FORMULA
+from peer_revenue.typeset.converter import LONGEST_FORMULA
 from peer_revenue.typeset.source import Source
 
 # Most formulas, which need none of the judgement below: no spaces, no figure first and no word after.

@@ -6,9 +6,8 @@ from functools import lru_cache
 from html import unescape
 from itertools import accumulate
 
-from peer_revenue.typeset.limits import Refused
-from peer_revenue.typeset.nesting import escaped
-from peer_revenue.typeset.tables import listed
+from peer_revenue.typeset.converter import Refused
+from peer_revenue.typeset.pieces import escaped, listed
 
 _TAGS = listed(
     "mi mn mo mtext mspace mrow msub msup msubsup munder mover munderover mmultiscripts mprescripts mfrac "

@@ -2,7 +2,7 @@
 
 from string import ascii_uppercase
 
-from peer_revenue.typeset.tables import each, listed
+from peer_revenue.typeset.pieces import each, listed
 
 # No macro may use an argument twice: nested, it would double the work at each level.
 MACROS = {

@@ -1,17 +1,21 @@
-"""Rewrites an author's formula as TeX that math-core accepts."""
+"""Rewrites an author's formula as TeX that math-core accepts and Chromium draws well."""
 
 import re
 from functools import lru_cache
 
-from peer_revenue.typeset import commands, symbols
+from peer_revenue.typeset import commands
 from peer_revenue.typeset.control import read_inline
-from peer_revenue.typeset.converter import is_maths_command, stands_alone
-from peer_revenue.typeset.habits import respelt
-from peer_revenue.typeset.limits import LONGEST_FORMULA, MOST_COMMANDS, Refused, balanced
-from peer_revenue.typeset.pieces import OBJECT, Formula, Text
+from peer_revenue.typeset.converter import (
+    LONGEST_FORMULA,
+    MOST_COMMANDS,
+    Refused,
+    balanced,
+    is_maths_command,
+    stands_alone,
+)
+from peer_revenue.typeset.pieces import OBJECT, Formula, Text, each, listed
 from peer_revenue.typeset.science import NOTATIONS
 from peer_revenue.typeset.source import Source
-from peer_revenue.typeset.tables import each, listed
 
 # A macro defined in a formula can double itself until memory runs out.
 _DEFINITION = re.compile(r"[gex]?def|let|global|(?:re|provide)?(?:new)?command")
@@ -33,6 +37,35 @@ _CHARACTERS = {
     **{letter: rf"\mathrm{{{letter}}}" for letter in "ΓΔΘΛΞΠΣΥΦΨΩ"},
 }  # fmt: skip
 _TRANSPARENT = listed("ensuremath smash mathclap mathllap mathrlap llap rlap lefteqn vcenter hfill")
+# Habits that MathJax forgives, or that Chromium draws badly, and what to write instead.
+# Each is tried only on a formula that holds its first entry.
+_RESPELLINGS = [
+    (hint, re.compile(pattern), instead)
+    for hint, pattern, instead in (
+        ("_\\", r"_ *\\(rm|bf|it|sf|tt|cal)(?![a-zA-Z])", r"_\\math\1"),
+        ("^\\", r"\^ *\\(rm|bf|it|sf|tt|cal)(?![a-zA-Z])", r"^\\math\1"),
+        ("<", r"(\\(?:left|right|[bB]igg?[lr]?)) *<", r"\1\\langle "),
+        (">", r"(\\(?:left|right|[bB]igg?[lr]?)) *>", r"\1\\rangle "),
+        ("'", r"\^(?:\{('+)\}|('+))", r"\1\2"),
+        ("\\prime", r"\^\{ *\\prime *\\prime *\}", "''"),
+        ("\\sqrt(", r"\\sqrt\(([^()]*)\)", r"\\sqrt{\1}"),
+        ("\\sqrt", r"\\sqrt *(?=\}|$)", r"\\text{√}"),
+        # Physicists back a slash over a letter.
+        ("\\not", r"\\not(?: *\\!){1,9} *", r"\\not "),
+        ("\\\\", r"\\\\ ?\[-?[\d.]+ ?[a-z]{2}\]", r"\\\\"),
+        ("mod", r"(?:\\! *){1,9}(?=\\p?mod)", ""),
+        ("eqnarray", r"&([^&]{0,12})&", r"&\1 "),
+        # Chromium does not stretch an arrow to its label.
+        ("\\x", r"\\x(rightarrow|leftarrow|mapsto)(?= *\{)", r"\\labelled\1"),
+    )
+]
+_TALL = re.compile(r"frac|binom|\\(?:sum|prod|i*int|big|sqrt|begin|over\b|atop|choose|middle|substack)")
+_STRETCH = re.compile(r"\\(left|right)(?![a-zA-Z]) *(\.|\||\\\|)?")
+_SIZING = re.compile(r"\\(?:left|right|middle)(?![a-zA-Z]) *\.?|\\(?:no)?limits|\\[bB]igg?[lrm]?(?![a-zA-Z])")
+_SCRIPT = r"(?:\{[^{}]*\}|\\[a-zA-Z]+|[^{}\\])"
+_DOUBLE_SCRIPT = re.compile(rf"(([_^]) *{_SCRIPT} *(?:[_^]{_SCRIPT})??)(?=\2|')")
+_NEGATED = re.compile(r"\\not(?![a-zA-Z]) *(\\[a-zA-Z]+|\{(?:[^{}]|\{[^{}]*\})*\}|\w)")
+_EMPTY_SCRIPT = re.compile(r"(?<!\\)([_^]) *(?=[_^}]|$)")
 
 
 class Repair:
@@ -117,7 +150,7 @@ class Repair:
             return rf"\mathrm{{\{name[2:]}}}"
         if name == "qty" or name in commands.SWITCHES:
             return " "
-        if symbols.symbol(name) is not None or not name.isascii() or not name.isalpha():
+        if commands.symbol(name) is not None or not name.isascii() or not name.isalpha():
             return self._text("\\" + name)
         return rf"\operatorname{{{name}}}"
 
@@ -139,14 +172,14 @@ class Repair:
 @lru_cache(maxsize=4096)
 def _is_ordinary(name: str) -> bool:
     """Whether it is a symbol that math-core knows and that stands alone, as most commands are."""
-    special = (commands.LAYOUT, _TRANSPARENT, symbols.ACCENTS, commands.STYLES, NOTATIONS)
+    special = (commands.LAYOUT, _TRANSPARENT, commands.ACCENTS, commands.STYLES, NOTATIONS)
     return stands_alone(name) and not any(name in table for table in special)
 
 
 def _takes_text(source: Source, name: str, at: int) -> bool:
     if name in commands.STYLES:
         return name != "underline"
-    if name in symbols.ACCENTS:
+    if name in commands.ACCENTS:
         return not name.isalpha() or (name in "cHuv" and source.text.startswith("{", at))
     return name in ("unicode", "tag", "ref", "eqref", "footnote") or bool(commands.CITATION.fullmatch(name))
 
@@ -184,3 +217,24 @@ def _environment(source: Source, name: str, at: int) -> tuple[str, int]:
         (columns,), at = _arguments(source, _past_option(source, at), 1)
         return f"\\begin{{{kind}}}{{{re.sub('[^lcr|]', '', columns)}}}", at
     return f"\\{name}{{{kind}}}" if kind else " ", at
+
+
+def respelt(tex: str) -> str:
+    if "\\" not in tex and "'" not in tex:
+        return tex
+    for hint, pattern, instead in _RESPELLINGS:
+        if hint in tex:
+            tex = pattern.sub(instead, tex)
+    # Chromium pads a stretchy bracket even at its smallest.
+    return _STRETCH.sub(_unstretched, tex) if "\\left" in tex and not _TALL.search(tex) else tex
+
+
+def loosened(tex: str) -> str:
+    """`tex` without what TeX itself would reject: unpaired \\left, empty and double scripts, a stray \\not."""
+    tex = _NEGATED.sub(r"\\cancel{\1}", _SIZING.sub(" ", tex))
+    return _DOUBLE_SCRIPT.sub(r"\1{}", _EMPTY_SCRIPT.sub(r"\1{}", tex))
+
+
+def _unstretched(fence: re.Match[str]) -> str:
+    bar = {"|": "vert", "\\|": "Vert"}.get(fence[2])
+    return f"\\{fence[1][0]}{bar} " if bar else " "

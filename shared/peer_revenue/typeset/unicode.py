@@ -5,11 +5,10 @@ import unicodedata
 from functools import cache
 from xml.etree.ElementTree import Element, fromstring
 
-from peer_revenue.typeset.mathml import mathml
+from peer_revenue.typeset.mathml import INVISIBLE, SCRIPT_SIGNS, is_gap, mathml
 from peer_revenue.typeset.pieces import Block, Formula, Inline, Text
 from peer_revenue.typeset.source import composed
 
-_INVISIBLE = re.compile("[\u2061-\u2064\ufe00\ufe01]")
 _RELATIONS = frozenset("=≔<>≤≥≈≡≠→↦∈⊂⊆")
 _ACCENTS = {"¯": "\u0304", "ˆ": "\u0302", "˜": "\u0303", "~": "\u0303", "˙": "\u0307"}
 _ACCENTS |= {"¨": "\u0308", "ˇ": "\u030c", "˘": "\u0306", "→": "\u20d7", "‾": "\u0305"}
@@ -31,7 +30,7 @@ def _inline(piece: Inline) -> str:
     if not isinstance(piece, Formula):
         return _pieces(piece.label)
     converted = mathml(piece.tex, False)
-    text = _INVISIBLE.sub("", _element(fromstring(converted))) if converted else piece.written
+    text = INVISIBLE.sub("", _element(fromstring(converted))) if converted else piece.written
     return f" {text} " if piece.display else text
 
 
@@ -42,9 +41,9 @@ def _element(element: Element) -> str:
     if tag == "mo":
         return _operator(element)
     if tag in ("mspace", "mphantom"):
-        return " " if element.get("width", "0").strip("0.em") and "-" not in element.get("width", "") else ""
+        return " " * is_gap(element)
     parts = [_element(child) for child in element]
-    if tag in ("msub", "msup", "msubsup", "munder", "mover", "munderover"):
+    if tag in SCRIPT_SIGNS:
         return _scripted(element, parts)
     if tag == "mfrac":
         return " ".join(parts) if element.get("linethickness") == "0" else "/".join(map(_bracketed, parts))
@@ -66,12 +65,12 @@ def _scripted(element: Element, parts: list[str]) -> str:
     if element.get("accent") or element.get("accentunder"):
         accent = "" if element.get("accentunder") else _ACCENTS.get(scripts[0], scripts[0])
         return base + accent if accent and unicodedata.combining(accent[0]) else base
-    marks = "^" if element.tag in ("msup", "mover") else "_^"
+    marks = SCRIPT_SIGNS[element.tag]
     return base + "".join(_script(script, mark) for script, mark in zip(scripts, marks, strict=False))
 
 
 def _script(text: str, mark: str) -> str:
-    text = _INVISIBLE.sub("", text).replace(" ", "")
+    text = INVISIBLE.sub("", text).replace(" ", "")
     if mark == "^" and not text.strip("′″‴∗*†∘"):
         return text.replace("∘", "°").replace("∗", "*")
     return text if text in "⊙⊕" else _shifted(text, mark) or mark + _bracketed(text)

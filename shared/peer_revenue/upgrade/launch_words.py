@@ -15,7 +15,7 @@ from peer_revenue.market.matcher import Matcher
 from peer_revenue.papers.calendar import Calendar, read_calendar
 from peer_revenue.papers.intake import read_manifest
 from peer_revenue.papers.paper import read_papers
-from peer_revenue.papers.publishing import Vocabulary, publish_papers
+from peer_revenue.papers.publishing import Vocabulary, publish_papers, read_vocabulary
 from peer_revenue.papers.stocks import (
     HistoryPoint,
     Stock,
@@ -24,7 +24,6 @@ from peer_revenue.papers.stocks import (
     launch_stocks,
     read_stocks,
 )
-from peer_revenue.papers.vocabulary import read_vocabulary
 from peer_revenue.store.base import Put, Store
 from peer_revenue.store.record import each_item
 from peer_revenue.store.retry import batched, write_all

@@ -7,10 +7,9 @@ from datetime import date
 from peer_revenue import typeset
 from peer_revenue.arxiv.authors import says_et_al, tidy_names
 from peer_revenue.arxiv.taxonomy import SECOND_NAMES, archive_of
-from peer_revenue.papers.intake import read_manifest
+from peer_revenue.papers.intake import lists_showing, read_manifest
 from peer_revenue.papers.lists import DayList, ListEdits, category_list, list_key, word_list
 from peer_revenue.papers.paper import DatedText, Paper, read_papers
-from peer_revenue.papers.placing import lists_showing
 from peer_revenue.store.base import Store
 from peer_revenue.store.retry import batched, retried, write_all
 

@@ -8,10 +8,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from peer_revenue.arxiv.schedule import ONE_DAY, next_listing_day, parse_day
-from peer_revenue.papers.feed import FeedRow, Place, count_from, parse_cursor, read_page
+from peer_revenue.papers.lists import FeedRow, Place, count_from, parse_cursor, read_page
 from peer_revenue.papers.paper import Paper
 from peer_revenue.store.base import Store
-from peer_revenue.web.author_names import Matched
+from peer_revenue.web.formats import Matched
 from peer_revenue.web.request import parameter
 from peer_revenue.web.selection import Selection
 

@@ -3,8 +3,7 @@
 from datetime import date
 from typing import TypeVar
 
-from peer_revenue.arxiv.description import Details, Version
-from peer_revenue.arxiv.entry import EntryType
+from peer_revenue.arxiv.description import Details, EntryType, Version
 from peer_revenue.model import Model
 from peer_revenue.papers.paper import Paper
 

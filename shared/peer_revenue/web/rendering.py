@@ -5,7 +5,7 @@ from typing import Any
 from aws_lambda_powertools.event_handler import Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from peer_revenue.arxiv.taxonomy import GROUPS, canonical_category, is_known
+from peer_revenue.arxiv.taxonomy import GROUPS, is_known
 from peer_revenue.errors import NotFound
 from peer_revenue.ingest.state import IngestState, read_state
 from peer_revenue.ingest.status import notice, read_backlog
@@ -13,12 +13,9 @@ from peer_revenue.papers.calendar import Calendar
 from peer_revenue.runtime import LOOKED_BACK_TO, current
 from peer_revenue.web import formats
 from peer_revenue.web.assets import static_url
-from peer_revenue.web.author_names import author_path, author_term, long_byline, short_byline
 from peer_revenue.web.charts import period_name
 from peer_revenue.web.delivery import CACHE_BRIEFLY
 from peer_revenue.web.errors import explain
-from peer_revenue.web.first_uses import first_uses
-from peer_revenue.web.menus import menu
 from peer_revenue.web.request import link, parameter, request
 from peer_revenue.web.routing import folders
 
@@ -29,7 +26,6 @@ GUARDS = {
     "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "same-origin",
 }
-_FILTERS = (author_path, author_term, canonical_category, first_uses, long_byline, period_name, short_byline)
 
 templates = Environment(
     loader=FileSystemLoader(folders("templates")),
@@ -39,10 +35,9 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.filters.update({function.__name__: function for function in formats.FILTERS})
-templates.filters.update({function.__name__: function for function in _FILTERS})
+templates.filters.update({function.__name__: function for function in (*formats.FILTERS, period_name)})
 templates.globals.update(static=static_url, link=link, parameter=parameter, looked_back_to=LOOKED_BACK_TO.get)
-templates.globals.update(category_menu=menu, group_names=GROUPS, is_known_category=is_known)
+templates.globals.update(category_menu=formats.menu, group_names=GROUPS, is_known_category=is_known)
 
 
 def _banner(calendar: Calendar, ingest: IngestState) -> dict[str, Any]:

@@ -7,8 +7,7 @@ from peer_revenue.accounts.preferences import MAX_WATCHED
 from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.arxiv.taxonomy import canonical_category, is_known, with_archives
 from peer_revenue.errors import Invalid, NotFound
-from peer_revenue.papers.feed import find_category
-from peer_revenue.papers.lists import EVERYTHING, category_list, word_list
+from peer_revenue.papers.lists import EVERYTHING, category_list, find_category, word_list
 from peer_revenue.papers.paper import Paper
 from peer_revenue.papers.stocks import Stock, find_stock
 from peer_revenue.store.base import Store

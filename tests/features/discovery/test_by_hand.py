@@ -10,7 +10,7 @@ from peer_revenue.features.trading.settlement import begin_settlement
 from peer_revenue.market.word import Word
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.intake import record_listing
-from peer_revenue.papers.vocabulary import add_launch_words
+from peer_revenue.papers.publishing import add_launch_words
 from peer_revenue.pipeline.by_hand import add_word
 from tests.features.discovery.conftest import copy_of
 from tests.support.stores import Killed, contents, dying

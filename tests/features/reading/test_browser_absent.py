@@ -2,7 +2,7 @@ from datetime import date
 
 from playwright.sync_api import expect
 
-from peer_revenue.arxiv.metadata import Metadata
+from peer_revenue.arxiv.description import Metadata
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.catalogue import store_metadata
 from peer_revenue.papers.requests import close_requests

@@ -5,8 +5,8 @@ from datetime import date
 from playwright.sync_api import expect
 
 from peer_revenue.papers.calendar import read_calendar
-from peer_revenue.papers.feed import Place
 from peer_revenue.papers.intake import record_listing
+from peer_revenue.papers.lists import Place
 from tests.support.browser import SHIFT, script_held_back, serious_findings, sign_up
 from tests.support.world import entry
 

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 
-from peer_revenue.arxiv.description import NameParts
+from peer_revenue.arxiv.authors import NameParts
 from peer_revenue.web.tex.bibtex import bibtex_entry
-from peer_revenue.web.tex.symbols import SYMBOLS
+from peer_revenue.web.tex.text import SYMBOLS
 from tests.support.latex import HAS_TEX, NO_TEX, compile_bibtex, typeset_paper
 from tests.support.world import entry
 

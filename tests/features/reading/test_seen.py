@@ -2,7 +2,7 @@ from datetime import date, timedelta
 from itertools import permutations
 
 from peer_revenue.features.reading.seen import MOST_DAYS
-from peer_revenue.papers.feed import Place
+from peer_revenue.papers.lists import Place
 from tests.support.world import PASSWORD
 
 DAY = date(2025, 9, 2)

@@ -7,16 +7,16 @@ from datetime import date
 import click
 
 from peer_revenue.arxiv.api import is_api_answer, read_api_answer
+from peer_revenue.arxiv.description import Metadata, Unreadable
+from peer_revenue.arxiv.documents import Malformed
 from peer_revenue.arxiv.ids import id_month
-from peer_revenue.arxiv.listing import Malformed
-from peer_revenue.arxiv.metadata import Metadata, Unreadable
 from peer_revenue.arxiv.oai import parse_records, read_oai
 from peer_revenue.arxiv.snapshot import read_snapshot_line
 from peer_revenue.cli.file_import.saved_files import READ_ERRORS, SavedFile, json_values
 from peer_revenue.cli.stores import show_progress
 from peer_revenue.papers.catalogue import store_metadata
+from peer_revenue.papers.holdings import SeenIds, mark_whole
 from peer_revenue.papers.intake import PAPERS_A_WRITE
-from peer_revenue.papers.whole_months import SeenIds, mark_whole
 from peer_revenue.store.base import Store
 from peer_revenue.store.retry import batched
 

@@ -9,9 +9,8 @@ from typing import IO
 from pydantic import ValidationError
 
 from peer_revenue.arxiv.catchup import parse_page
-from peer_revenue.arxiv.entry import Entry, describe
-from peer_revenue.arxiv.listing import Malformed, merge
-from peer_revenue.arxiv.metadata import Unreadable
+from peer_revenue.arxiv.description import Entry, Unreadable, describe
+from peer_revenue.arxiv.documents import Malformed, merge
 from peer_revenue.arxiv.rss import MAX_ITEMS, parse_feed
 from peer_revenue.cli.file_import.saved_files import READ_ERRORS, SavedFile, json_values
 from peer_revenue.papers.intake import PAPERS_A_WRITE

@@ -17,8 +17,8 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from pydantic_core import from_json
 
-from peer_revenue.arxiv.listing import MAX_DOCUMENT_BYTES, Malformed
-from peer_revenue.arxiv.metadata import Unreadable
+from peer_revenue.arxiv.description import Unreadable
+from peer_revenue.arxiv.documents import MAX_DOCUMENT_BYTES, Malformed
 from peer_revenue.errors import Invalid
 
 READ_ERRORS = (OSError, EOFError, zlib.error, BadZipFile)

@@ -17,7 +17,7 @@ from peer_revenue.market.money import four_places
 from peer_revenue.market.quote import Quote
 from peer_revenue.market.word import Word
 from peer_revenue.papers.paper import Paper
-from peer_revenue.papers.publishing import publish_papers
+from peer_revenue.papers.publishing import add_stock, publish_papers, read_vocabulary
 from peer_revenue.papers.stocks import (
     TREND_LISTINGS,
     HistoryPoint,
@@ -27,7 +27,6 @@ from peer_revenue.papers.stocks import (
     history_partition,
     with_opening,
 )
-from peer_revenue.papers.vocabulary import add_stock, read_vocabulary
 from peer_revenue.store.base import Action
 from peer_revenue.store.retry import write_all
 

@@ -24,7 +24,7 @@ from peer_revenue.search.spelling import near_spelling
 from peer_revenue.store.base import Store
 from peer_revenue.web.charts import Drawing, Series, draw
 from peer_revenue.web.errors import explain
-from peer_revenue.web.first_uses import first_uses
+from peer_revenue.web.formats import first_uses
 from peer_revenue.web.paper_list import Marked, PaperRow, has_maths
 from peer_revenue.web.rendering import Page, page, redirect
 from peer_revenue.web.request import parameter

@@ -13,7 +13,7 @@ from peer_revenue.features.finding.pages import RESULTS_A_PAGE, search_rows
 from peer_revenue.features.finding.search_form import SearchForm
 from peer_revenue.model import Model
 from peer_revenue.papers.calendar import read_calendar
-from peer_revenue.papers.feed import FeedRow
+from peer_revenue.papers.lists import FeedRow
 from peer_revenue.papers.paper import read_papers
 from peer_revenue.runtime import current
 from peer_revenue.search.opening import current_index

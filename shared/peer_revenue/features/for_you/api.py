@@ -13,7 +13,7 @@ from peer_revenue.features.for_you.background import Span, span_days
 from peer_revenue.features.for_you.ranking import LOOKED_AT, ForYou, related_papers
 from peer_revenue.features.for_you.reasons import Ranking
 from peer_revenue.model import Model
-from peer_revenue.papers.feed import find_paper
+from peer_revenue.papers.lists import find_paper
 from peer_revenue.runtime import current
 from peer_revenue.search.interests import Interests
 from peer_revenue.search.opening import current_index

@@ -8,7 +8,7 @@ from peer_revenue.features.for_you.api import MOST_AT_ONCE
 from peer_revenue.features.for_you.background import listing_after, listing_before, recent_days, span_days
 from peer_revenue.features.for_you.feed_key import owner_of_feed
 from peer_revenue.features.for_you.ranking import ForYou, interests_of, related_papers
-from peer_revenue.papers.feed import FeedRow, find_paper
+from peer_revenue.papers.lists import FeedRow, find_paper
 from peer_revenue.runtime import current
 from peer_revenue.search.opening import current_index
 from peer_revenue.web.atom import entries_that_fit, feed

@@ -12,8 +12,7 @@ from peer_revenue.features.for_you.api import MOST_AT_ONCE, Ids, Named, RankingR
 from peer_revenue.features.for_you.background import day_lists
 from peer_revenue.features.for_you.ranking import each_among
 from peer_revenue.model import Model
-from peer_revenue.papers.feed import Place, parse_cursor
-from peer_revenue.papers.lists import EVERYTHING, DayList
+from peer_revenue.papers.lists import EVERYTHING, DayList, Place, parse_cursor
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.runtime import current
 from peer_revenue.search.index import SearchIndex

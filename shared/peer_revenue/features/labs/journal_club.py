@@ -6,7 +6,7 @@ from datetime import datetime
 from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.errors import Forbidden, NotFound, Rejected
 from peer_revenue.features.labs.lab import Lab, find_lab, lab_for_member
-from peer_revenue.papers.feed import find_paper
+from peer_revenue.papers.lists import find_paper
 from peer_revenue.store.base import Delete, Key, Store
 from peer_revenue.store.record import Record
 from peer_revenue.store.retry import retried, write_all

@@ -8,8 +8,7 @@ from peer_revenue.features.library.export import ExportedPaper, exported
 from peer_revenue.features.library.parts import library_rows
 from peer_revenue.features.library.sharing import open_link
 from peer_revenue.papers.calendar import read_calendar
-from peer_revenue.papers.feed import read_page
-from peer_revenue.papers.lists import EVERYTHING, category_list
+from peer_revenue.papers.lists import EVERYTHING, category_list, read_page
 from peer_revenue.papers.paper import read_papers
 from peer_revenue.papers.replacements import read_replacements
 from peer_revenue.runtime import current

@@ -16,7 +16,6 @@ from peer_revenue.features.results.news import news_since
 from peer_revenue.features.results.wording import sentences
 from peer_revenue.papers.lists import EVERYTHING, read_day_lists
 from peer_revenue.papers.paper import Paper
-from peer_revenue.papers.texts import change_on
 from peer_revenue.runtime import Runtime
 from peer_revenue.search.interests import Interests
 from peer_revenue.search.opening import open_index
@@ -139,6 +138,6 @@ class Composer:
 def _change(paper: Paper, day: date) -> str:
     if paper.withdrawn:
         return "withdrawn"
-    if texts := change_on(paper, day):
+    if texts := paper.change_on(day):
         return f"a new version, with a new {'abstract' if texts[0].title == texts[1].title else 'title'}"
     return "a new version"

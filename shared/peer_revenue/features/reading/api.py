@@ -7,11 +7,17 @@ from peer_revenue.arxiv.schedule import parse_day
 from peer_revenue.arxiv.taxonomy import GROUPS, categories, second_name
 from peer_revenue.model import Model
 from peer_revenue.papers.calendar import read_calendar
-from peer_revenue.papers.feed import find_category, parse_cursor, read_page
-from peer_revenue.papers.lists import EVERYTHING, category_list, word_list
+from peer_revenue.papers.lists import (
+    EVERYTHING,
+    category_list,
+    find_category,
+    parse_cursor,
+    read_page,
+    word_list,
+)
+from peer_revenue.papers.publishing import find_highlighted_paper
 from peer_revenue.papers.replacements import Passage, read_replacements
 from peer_revenue.papers.stocks import find_stock
-from peer_revenue.papers.vocabulary import find_highlighted_paper
 from peer_revenue.runtime import current
 from peer_revenue.web.api import Cursor, Filter, Limit
 from peer_revenue.web.paper_views import AUTHORS_IN_A_LIST, PaperView, paper_view

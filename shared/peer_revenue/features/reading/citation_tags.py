@@ -3,9 +3,9 @@
 import textwrap
 
 from peer_revenue import typeset
-from peer_revenue.arxiv.description import NameParts
+from peer_revenue.arxiv.authors import NameParts
 from peer_revenue.papers.paper import Paper
-from peer_revenue.web.tex.cited_names import cited_names
+from peer_revenue.web.tex.bibtex import cited_names
 
 Tags = list[tuple[str, str]]
 PREVIEW_LENGTH = 300

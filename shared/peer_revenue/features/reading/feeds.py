@@ -4,7 +4,7 @@ from aws_lambda_powertools.event_handler import Response
 
 from peer_revenue.errors import Invalid, NotFound
 from peer_revenue.features.discovery.new_words import read_new_words
-from peer_revenue.papers.feed import Place, count_from, find_category, parse_cursor, read_page
+from peer_revenue.papers.lists import Place, count_from, find_category, parse_cursor, read_page
 from peer_revenue.papers.paper import read_papers
 from peer_revenue.papers.stocks import find_stock
 from peer_revenue.runtime import current

@@ -12,15 +12,14 @@ from peer_revenue.features.reading.missed import read_missed
 from peer_revenue.features.trends.records import trends_in
 from peer_revenue.ingest.state import CALENDAR_AND_STATE
 from peer_revenue.papers.calendar import read_calendar
-from peer_revenue.papers.feed import find_category
-from peer_revenue.papers.lists import EVERYTHING
+from peer_revenue.papers.lists import EVERYTHING, find_category
+from peer_revenue.papers.publishing import find_highlighted_paper
 from peer_revenue.papers.replacements import read_replacements
 from peer_revenue.papers.stocks import named_stocks
-from peer_revenue.papers.vocabulary import find_highlighted_paper
 from peer_revenue.runtime import current
 from peer_revenue.store.record import read_together
 from peer_revenue.web.delivery import CACHE_BRIEFLY
-from peer_revenue.web.menus import group_of, menu
+from peer_revenue.web.formats import group_of, menu
 from peer_revenue.web.paper_list import PAPERS_A_PAGE, has_maths, read_paper_list
 from peer_revenue.web.quotes import QuoteRow
 from peer_revenue.web.rendering import Page, page

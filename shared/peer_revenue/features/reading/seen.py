@@ -11,7 +11,7 @@ from peer_revenue.accounts.preferences import Change, Objection, apply_each
 from peer_revenue.arxiv.schedule import parse_day
 from peer_revenue.errors import Invalid
 from peer_revenue.model import Model
-from peer_revenue.papers.feed import parse_cursor
+from peer_revenue.papers.lists import parse_cursor
 from peer_revenue.store.base import Key, Put, Store
 from peer_revenue.store.record import decode
 from peer_revenue.store.retry import retried

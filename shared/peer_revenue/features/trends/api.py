@@ -13,8 +13,7 @@ from peer_revenue.features.trends.records import (
     read_phrase_trends,
     trends_in,
 )
-from peer_revenue.papers.feed import find_category
-from peer_revenue.papers.lists import EVERYTHING
+from peer_revenue.papers.lists import EVERYTHING, find_category
 from peer_revenue.papers.paper import read_papers
 from peer_revenue.papers.stocks import find_stock
 from peer_revenue.runtime import current

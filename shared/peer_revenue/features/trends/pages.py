@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 from peer_revenue.arxiv.taxonomy import GROUPS
 from peer_revenue.features.trends.records import MovingPhrase, read_phrase_trends
-from peer_revenue.papers.feed import find_category
-from peer_revenue.papers.lists import EVERYTHING
+from peer_revenue.papers.lists import EVERYTHING, find_category
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.runtime import current
 from peer_revenue.web.charts import Drawing, Series, draw
-from peer_revenue.web.menus import group_of, menu
+from peer_revenue.web.formats import group_of, menu
 from peer_revenue.web.paper_list import has_maths
 from peer_revenue.web.rendering import Page, page
 from peer_revenue.web.request import parameter

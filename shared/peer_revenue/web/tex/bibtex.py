@@ -3,21 +3,27 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from html import unescape
+from itertools import repeat
 from urllib.parse import quote
 
-from peer_revenue.arxiv.description import NameParts
+from peer_revenue.arxiv.authors import NameParts, is_group, split_name
 from peer_revenue.arxiv.ids import id_month
-from peer_revenue.arxiv.names import split_name
 from peer_revenue.papers.paper import Paper
 from peer_revenue.text.folding import fold
-from peer_revenue.web.tex.cited_names import cited_names
+from peer_revenue.typeset import plain_name
+from peer_revenue.web.tex.maths import formula_as_tex
 from peer_revenue.web.tex.text import text_as_tex
-from peer_revenue.web.tex.title import title_as_tex
 
 # In one BibTeX file, shared evenly among its papers. Whole collaborations would pass what a Lambda can return.
 MOST_AUTHORS = 50_000
 # BibTeX splits a name at these, and takes "others" for "et al.".
 _SPLITS = re.compile(r",|\b(?:and|others)\b", re.IGNORECASE)
+_PIECE = re.compile(
+    r"(?P<formula><math\b.*?</math>)|<(?P<shift>su[bp])>(?P<shifted>[^<]*)</su[bp]>|<[^>]*>|(?P<text>[^<]+)",
+    re.DOTALL,
+)
+_SHIFTS = {"sub": r"\textsubscript", "sup": r"\textsuperscript"}
 
 
 def bibtex_entry(paper: Paper, most_authors: int | None = None, keywords: Sequence[str] = ()) -> str:
@@ -59,3 +65,26 @@ def _key(paper: Paper) -> str:
     """Such as `nemo2507.06261`: readable, and never another paper's."""
     surname = "".join(split_name(name).surname.rpartition(" ")[2] for name in paper.names[:1])
     return re.sub(r"[^a-z]", "", fold(surname)) + paper.id.replace("/", "")
+
+
+def cited_names(paper: Paper, most: int | None = None) -> list[NameParts]:
+    return list(map(_parts, paper.names[:most], paper.name_parts or repeat(None)))
+
+
+# A collaboration's papers repeat the same few thousand names.
+@lru_cache(maxsize=16_384)
+def _parts(name: str, from_arxiv: NameParts | None) -> NameParts:
+    """arXiv's own split where there is one, except that it takes a group's last word for a surname."""
+    return NameParts(*map(plain_name, from_arxiv)) if from_arxiv and not is_group(name) else split_name(name)
+
+
+def title_as_tex(html: str) -> str:
+    return " ".join("".join(map(_piece, _PIECE.finditer(html))).split())
+
+
+def _piece(piece: re.Match[str]) -> str:
+    if piece["formula"]:
+        return formula_as_tex(piece["formula"])
+    if piece["shift"]:
+        return f"{_SHIFTS[piece['shift']]}{{{text_as_tex(unescape(piece['shifted']))}}}"
+    return text_as_tex(unescape(piece["text"] or ""))

@@ -7,10 +7,9 @@ from functools import lru_cache
 from itertools import groupby
 from xml.etree.ElementTree import Element, fromstring
 
-from peer_revenue.web.tex.symbols import SYMBOLS
-from peer_revenue.web.tex.text import text_as_tex
+from peer_revenue.typeset.mathml import INVISIBLE, SCRIPT_SIGNS, is_gap
+from peer_revenue.web.tex.text import SYMBOLS, text_as_tex
 
-_INVISIBLE = re.compile("[\u2061-\u2064\ufe00\ufe01]")
 _ENDS_IN_A_COMMAND = re.compile(r"\\[a-zA-Z]+$")
 _FUNCTIONS = re.compile(
     "(?:arc)?(?:sin|cos|tan)|sinh|cosh|tanh|log|ln|exp|min|max|lim|sup|inf|det|dim|deg|gcd|ker"
@@ -28,7 +27,6 @@ _FONTS = {
     "SANS-SERIF": "mathsf", "MONOSPACE": "mathtt", "BOLD ITALIC": "boldsymbol", "BOLD": "mathbf",
     "ITALIC": "mathit",
 }  # fmt: skip
-_SCRIPTS = {"msub": "_", "munder": "_", "msup": "^", "mover": "^", "msubsup": "_^", "munderover": "_^"}
 
 
 @lru_cache(maxsize=1024)
@@ -48,12 +46,11 @@ def _joined(parts: Iterable[str]) -> str:
 def _element(element: Element) -> str:
     tag = element.tag
     if tag in ("mi", "mn", "mo", "mtext"):
-        return _token(element, _INVISIBLE.sub("", "".join(element.itertext())))
+        return _token(element, INVISIBLE.sub("", "".join(element.itertext())))
     if tag in ("mspace", "mphantom"):
-        width = element.get("width", "0")
-        return r"\," if width == "0.17em" else r"\;" if width.strip("0.em") and "-" not in width else ""
+        return r"\," if element.get("width") == "0.17em" else r"\;" * is_gap(element)
     parts = [_element(child) for child in element]
-    if tag in _SCRIPTS:
+    if tag in SCRIPT_SIGNS:
         return _scripted(element, parts)
     if tag == "mfrac":
         command = r"\genfrac{}{}{0pt}{}" if element.get("linethickness") == "0" else r"\frac"
@@ -121,5 +118,5 @@ def _scripted(element: Element, parts: list[str]) -> str:
         base = f"{{{base}}}"
     return base + "".join(
         mark + (script if len(script) == 1 and script.isalnum() else f"{{{script}}}")
-        for mark, script in zip(_SCRIPTS[element.tag], scripts, strict=False)
+        for mark, script in zip(SCRIPT_SIGNS[element.tag], scripts, strict=False)
     )

@@ -1,4 +1,4 @@
-"""One day's listing, put together from pages or feeds that each see only a part of arXiv."""
+"""What arXiv's pages and feeds share: parsing one, and putting a day together from those that each see a part."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -11,8 +11,8 @@ from lxml.etree import _Element as Element
 from pydantic import ValidationError
 
 from peer_revenue.arxiv.authors import fuller_list
-from peer_revenue.arxiv.entry import Entry, describe
-from peer_revenue.arxiv.subjects import subject_of
+from peer_revenue.arxiv.description import Entry, describe
+from peer_revenue.arxiv.taxonomy import subject_of
 
 # A page of 2,000 entries is about 6 MB.
 MAX_DOCUMENT_BYTES = 30_000_000
