@@ -1,8 +1,9 @@
-"""What users stored with the released commit opens whole, from a folder, a table or a backup."""
+"""What users stored with each released commit opens whole, from a folder, a table or a backup."""
 
 import gzip
 import json
 import sqlite3
+from contextlib import suppress
 
 import boto3
 import pytest
@@ -16,9 +17,12 @@ from peer_revenue.papers.stocks import read_stocks
 from peer_revenue.store.base import FORMAT
 from peer_revenue.store.dynamo import DynamoStore
 from tests.support.aws import create_table
+from tests.support.released import FORMATS, like
 from tests.support.server import call
 from tests.support.stores import contents
 from tests.support.world import PASSWORD
+
+pytestmark = pytest.mark.parametrize("game", FORMATS, indirect=True)
 
 
 def succeed(*arguments):
@@ -39,15 +43,16 @@ def table(emulator, monkeypatch, request):
 
 
 @pytest.fixture
-def released_table(emulator, table, released_folder):
+def released_table(emulator, table, released_folder, game):
     """The store's items, as the release writes them to DynamoDB."""
-    rows = sqlite3.connect(released_folder / "store.sqlite3").execute("SELECT * FROM items").fetchall()
+    stored = sqlite3.connect(released_folder / "store.sqlite3")
+    rows = stored.execute("SELECT pk, sk, revision, expires, body FROM items").fetchall()
     puts = [
         {
             "pk": {"S": pk},
             "sk": {"S": sk},
             "revision": {"N": str(revision)},
-            "format": {"N": "1"},
+            "format": {"N": str(game.format)},
             "body": {"S": body},
         }
         | ({"expires": {"N": str(expires + 10**9)}} if expires else {})
@@ -61,23 +66,16 @@ def released_table(emulator, table, released_folder):
     return table
 
 
-def like(answer, released):
-    """The answer without the fields that it has gained since."""
-    if isinstance(released, dict):
-        return {name: like(answer[name], value) for name, value in released.items()}
-    if isinstance(released, list):
-        return [like(*pair) for pair in zip(answer, released, strict=True)]
-    return answer
-
-
 def check_readable(world, game):
     for path, released in game.answers.items():
-        assert like(world.get(path, game.sign_in), released) == released, path
+        # It needs the index, which a backup lacks.
+        if not path.startswith("/search"):
+            assert like(world.get(path, game.sign_in), released) == released, path
     assert [word["ticker"] for word in world.get("/new-listings")["listings"]] == [game.discovered]
     for page in (
         "/",
         "/papers/cs.DC",
-        "/abs/1706.90002",
+        "/abs/1706.90002" if game.format == 1 else "/abs/hep-th/9901999",
         "/market",
         f"/words/{game.discovered}",
         "/feed.atom",
@@ -85,12 +83,30 @@ def check_readable(world, game):
         assert world.request("GET", page).status == 200, page
 
 
+def check_secret_links(world, game):
+    world.index()
+    shared = world.request("GET", game.links["shared_tag"]).text
+    assert [text in shared for text in ("2510.90001", "2510.90002", "9901999")] == [True, True, False]
+    assert "“squid OR octopus”" in world.request("GET", game.links["private_feed"]).text
+    assert world.api("POST", "/labs/joins", {"invite": game.invite}, game.others["di"]).status == 201
+    for link, token, states in [
+        ("confirm", game.others["bo"], ("unconfirmed", "on")),
+        ("unsubscribe", game.sign_in, ("on", "off")),
+    ]:
+        before = world.get("/me/digest", token)["state"]
+        assert world.request("POST", game.links[link]).status == 200
+        assert (before, world.get("/me/digest", token)["state"]) == states
+
+
 def check_whole(store, game):
     world = game.play(store)
     check_readable(world, game)
     assert read_calendar(store).format == FORMAT
     assert sum(key.pk.startswith("paper#") for key in contents(store)) == game.papers
-    assert [follow_up.kind for follow_up in read_state(store)[1].follow_ups] == ["lookup"]
+    if game.format == 1:
+        assert [follow_up.kind for follow_up in read_state(store)[1].follow_ups] == ["lookup"]
+    else:
+        check_secret_links(world, game)
     assert run_audit(store).differences == []
 
     queued, *_, first = game.answers["/orders"]["orders"]
@@ -109,10 +125,10 @@ def check_whole(store, game):
 def test_a_folder_is_upgraded_when_it_is_opened(released_folder, game, monkeypatch):
     """With the whole launch list, where the others gain one word."""
     monkeypatch.setattr("peer_revenue.papers.stocks.launch_words", launch_words)
-    assert f"from format 1 to {FORMAT}" in succeed("audit", "--data", released_folder)
+    assert f"from format {game.format} to {FORMAT}" in succeed("audit", "--data", released_folder)
     assert "format" not in succeed("audit", "--data", released_folder)
     check_whole(store := open_folder(released_folder), game)
-    assert len(read_stocks(store)) > len(launch_words())
+    assert (len(read_stocks(store)) > len(launch_words())) == (game.format == 1)
 
 
 def test_a_table_is_readable_and_unchanged_until_it_is_upgraded(released_table, game):
@@ -128,25 +144,33 @@ def test_a_table_is_readable_and_unchanged_until_it_is_upgraded(released_table, 
 
 
 def test_a_backup_restores_into_a_folder(tmp_path, game):
-    assert f"from format 1 to {FORMAT}" in succeed("restore", game.backup, "--data", tmp_path / "new")
+    assert f"from format {game.format} to {FORMAT}" in succeed(
+        "restore", game.backup, "--keep-mail", "--data", tmp_path / "new"
+    )
     check_whole(open_folder(tmp_path / "new"), game)
 
 
 def test_a_backup_restores_into_a_table(table, game):
-    succeed("restore", game.backup, "--table", table)
+    succeed("restore", game.backup, "--keep-mail", "--table", table)
     check_whole(DynamoStore(table), game)
 
 
-def test_a_table_that_is_not_upgraded_exports_in_its_own_format(released_table, tmp_path):
+def test_a_table_that_is_not_upgraded_exports_in_its_own_format(released_table, game, tmp_path):
     succeed("export", tmp_path / "before.jsonl.gz", "--table", released_table)
     with gzip.open(tmp_path / "before.jsonl.gz") as lines:
-        assert json.loads(next(lines))["format"] == 1
+        assert json.loads(next(lines))["format"] == game.format
 
 
-def test_a_released_server_that_is_still_running_can_write_nothing(released_folder):
+def test_a_released_server_that_is_still_running_can_write_nothing(released_folder, game):
     old = sqlite3.connect(released_folder / "store.sqlite3", isolation_level=None)
-    write = "REPLACE INTO items VALUES (?, ?, ?, ?, ?)", ("some", "item", 1, None, "{}")
-    old.execute(*write)
+
+    def would_write():
+        """Format 1 just tries. Later ones ask first."""
+        if game.format > 1:
+            return old.execute("PRAGMA user_version").fetchone()[0] <= game.format
+        with suppress(sqlite3.OperationalError):
+            return old.execute("REPLACE INTO items VALUES ('some', 'item', 1, NULL, '{}')")
+
+    assert would_write()
     open_folder(released_folder)
-    with pytest.raises(sqlite3.OperationalError):
-        old.execute(*write)
+    assert not would_write()
