@@ -155,3 +155,8 @@ def test_comments_that_withdraw_something_else_do_not_withdraw_the_paper(comment
 )
 def test_an_abstract_withdraws_a_paper_only_by_a_notice(abstract, withdrawn):
     assert is_withdrawn(None, abstract, replaced=True) == withdrawn
+
+
+def test_a_listing_cannot_have_an_id_that_has_lost_its_last_zero():
+    with pytest.raises(ValueError, match="those of 2025 have 5 digits"):
+        entry(id="2509.0013")

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
 
 from peer_revenue.arxiv.authors import NameParts, says_et_al, tidy_names
-from peer_revenue.arxiv.ids import parse_id, why_impossible
+from peer_revenue.arxiv.ids import id_month, parse_id, why_impossible
 from peer_revenue.arxiv.schedule import is_listing_day, read_day
 from peer_revenue.arxiv.taxonomy import canonical_category
 from peer_revenue.model import Model
@@ -32,6 +32,9 @@ def _detail(text: str | None) -> str | None:
 def _id(text: str) -> str:
     if not (paper_id := parse_id(text)):
         raise ValueError(f"{text[:40]!r} is not an arXiv id such as 2507.06261 or solv-int/9801999")
+    # An id without a month is an invented paper's, which only a listing may have.
+    if id_month(paper_id) and (why := why_impossible(paper_id)):
+        raise ValueError(f"{paper_id} cannot exist: {why}")
     return paper_id
 
 
@@ -142,8 +145,8 @@ class Metadata(Description):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        if why := why_impossible(self.id):
-            raise ValueError(f"the id {self.id} cannot exist: {why}")
+        if not id_month(self.id):
+            raise ValueError(f"the id {self.id} names no month")
         if len(self.name_parts) != len(self.authors):
             self.name_parts = []
         self.version = max((version.number for version in self.versions), default=self.version)

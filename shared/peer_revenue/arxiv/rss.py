@@ -33,11 +33,8 @@ class Feed:
 
 
 def parse_feed(body: bytes) -> Feed:
-    return read_feed(parse_xml(body))
-
-
-def read_feed(root: Element) -> Feed:
     """arXiv serves the same feed as RSS and as Atom."""
+    root = parse_xml(body)
     if root.tag == f"{ATOM}feed":
         published = root.findtext(f"{ATOM}entry/{ATOM}published") or root.findtext(f"{ATOM}updated", "")
         day, address = _atom_day(published), root.findtext(f"{ATOM}id", "")

@@ -10,7 +10,7 @@ from peer_revenue.papers.calendar import Seal, read_calendar
 from peer_revenue.papers.changes import write_papers
 from peer_revenue.papers.holdings import note_catalogue_ids
 from peer_revenue.papers.intake import PAPERS_A_WRITE, read_manifest, record_listing
-from peer_revenue.papers.lists import DayList, category_list, list_key
+from peer_revenue.papers.lists import DayList, category_list
 from peer_revenue.papers.paper import read_papers
 from peer_revenue.papers.updating import apply_metadata
 from peer_revenue.store.base import Store
@@ -100,5 +100,7 @@ def _is_listed_earlier(store: Store, record: Metadata) -> bool:
     """An edit of its details, days after the version was announced, changes the record again."""
     submitted = record.versions[-1].submitted
     days = (submitted + timedelta(days) for days in range(1, (record.as_of - submitted).days))
-    lists = DayList.get_many(store, [list_key(category_list(record.categories[0]), day) for day in days])
+    lists = DayList.get_many(
+        store, [DayList.key_of(category_list(record.categories[0]), day) for day in days]
+    )
     return any(record.id in day_list.replaced for day_list in lists.values())

@@ -14,7 +14,6 @@ from peer_revenue.store.retry import batched, retried, write_all
 
 CATALOGUE_IDS = "catalogue#ids"
 BLOCKS_A_READ = 100
-WHOLE_MONTHS = Key("catalogue", "whole months")
 # arXiv numbers each month's papers from 1, and leaves a few numbers unused.
 LEAST_SHARE_OF_NUMBERS = 0.99
 # Well under any month since April 2007, when ids lost their archive. A sample of a month's first papers has fewer.
@@ -70,19 +69,19 @@ def catalogue_ids(store: Store, after: str | None = None) -> Iterator[tuple[str,
 
 
 class WholeMonths(Record):
-    KEY = WHOLE_MONTHS
+    KEY = Key("catalogue", "whole months")
     # Their first days.
     months: list[date] = []
 
 
 def whole_months(store: Store) -> set[date]:
-    return set((WholeMonths.get(store, WHOLE_MONTHS) or WholeMonths()).months)
+    return set(WholeMonths().load(store).months)
 
 
 @retried
 def mark_whole(store: Store, months: Collection[date]) -> None:
     """Only once all their papers are stored."""
-    record = WholeMonths.get(store, WHOLE_MONTHS) or WholeMonths()
+    record = WholeMonths().load(store)
     if (merged := sorted({*record.months, *months})) != record.months:
         record.months = merged
         store.write([record.put()])

@@ -48,10 +48,10 @@ class Arriving(Record):
 
 
 @retried
-def note_arriving(store: Store, day: date, ids: Collection[str]) -> None:
+def _note_arriving(store: Store, day: date, ids: Collection[str]) -> None:
     """Call it before the papers are written. Sealing the day deletes the note."""
     known = Arriving.find(store, day)
-    store.write([Arriving(revision=known.revision if known else 0, day=day, ids=sorted(ids)).put()])
+    Arriving(revision=known.revision if known else 0, day=day, ids=sorted(ids)).write(store)
 
 
 def arriving_ids(store: Store) -> list[str]:
@@ -102,7 +102,7 @@ def record_batches(
     check_size(day, len(ids.union(listed)))
     calendar = expect_days(store, [day], source)
     if unlisted := ids.difference(listed):
-        note_arriving(store, day, unlisted)
+        _note_arriving(store, day, unlisted)
     if ids and calendar.counts(day, source):
         _close_market(store, day)
     lists, receipt, untypeset = ListEdits(), Receipt(), False
@@ -112,7 +112,7 @@ def record_batches(
         receipt.entries += len(batch)
         receipt.changed += sum(paper != stored.get(paper.id) for paper in papers.values())
         for entry in batch:
-            place_entry(lists, entry, paper := papers[entry.id])
+            _place_entry(lists, entry, paper := papers[entry.id])
             untypeset |= paper.rendering is None
             if entry.type == "new":
                 _tally_new_paper(receipt, day, stored.get(entry.id), paper)
@@ -179,7 +179,7 @@ def lists_showing(categories: list[str]) -> set[str]:
     return {EVERYTHING, *map(category_list, with_archives(categories))} if categories else set()
 
 
-def place_entry(lists: ListEdits, entry: Entry, paper: Paper) -> None:
+def _place_entry(lists: ListEdits, entry: Entry, paper: Paper) -> None:
     """`paper` has had the entry applied. The entry may correct an earlier one for the same day."""
     day, is_new = entry.announced, paper.is_new_on(entry.announced)
     ever = lists_showing([*paper.categories, *paper.former_categories])

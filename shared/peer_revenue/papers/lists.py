@@ -7,7 +7,7 @@ import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
@@ -39,11 +39,8 @@ def list_partition(name: str) -> str:
     return f"list#{name}"
 
 
-def list_key(name: str, day: date) -> Key:
-    return Key(list_partition(name), day.isoformat())
-
-
 class DayList(Record):
+    KEY = Key(list_partition("{name}"), "{day}")
     name: str
     day: date
     new: list[str] = []
@@ -51,9 +48,9 @@ class DayList(Record):
     # Papers with a new version that day. A word's list has none.
     replaced: list[str] = []
 
-    @property
-    def key(self) -> Key:
-        return list_key(self.name, self.day)
+
+def lists_on(store: Store, names: Iterable[str], day: date) -> list[DayList]:
+    return list(DayList.get_many(store, [DayList.key_of(name, day) for name in names]).values())
 
 
 def read_day_lists(
@@ -84,10 +81,10 @@ class ListEdits:
 
     @retried
     def _save_batch(self, store: Store, batch: list[tuple[str, date]]) -> None:
-        stored = DayList.get_many(store, [list_key(name, day) for name, day in batch])
+        stored = DayList.get_many(store, [DayList.key_of(name, day) for name, day in batch])
         actions: list[Action] = []
         for name, day in batch:
-            old = stored.get(list_key(name, day)) or DayList(name=name, day=day)
+            old = stored.get(DayList.key_of(name, day)) or DayList(name=name, day=day)
             if (edited := self._edited(old)) != old:
                 actions.append(
                     edited.put() if edited.new or edited.cross or edited.replaced else old.delete()
@@ -213,7 +210,7 @@ def read_page(
 
 def count_from(store: Store, lists: Sequence[str], start: Place) -> int:
     """How many papers of its day are at or after the place."""
-    new, cross = _merge(list(DayList.get_many(store, [list_key(name, start.day) for name in lists]).values()))
+    new, cross = _merge(lists_on(store, lists, start.day))
     return len(_places(start.day, new, cross, start, len(new) + len(cross)))
 
 

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 from peer_revenue import typeset
-from peer_revenue.papers.lists import DayList, Place, list_key, parse_cursor
+from peer_revenue.papers.lists import Place, lists_on, parse_cursor
 from peer_revenue.papers.paper import LONGEST_ABSTRACT, Paper, read_papers
 from peer_revenue.store.base import Store
 
@@ -40,8 +40,7 @@ class ReplacementPage:
 def read_replacements(
     store: Store, lists: Sequence[str], day: date, *, limit: int, cursor: str | None = None
 ) -> ReplacementPage:
-    day_lists = DayList.get_many(store, [list_key(name, day) for name in lists]).values()
-    ids = sorted({paper_id for day_list in day_lists for paper_id in day_list.replaced})
+    ids = sorted({paper_id for day_list in lists_on(store, lists, day) for paper_id in day_list.replaced})
     start = bisect_left(ids, parse_cursor(cursor).id) if cursor else 0
     shown, rest = ids[start : start + limit], ids[start + limit :]
     papers = read_papers(store, shown)

@@ -5,6 +5,7 @@ a replacement can show what changed.
 """
 
 from datetime import date
+from operator import attrgetter
 
 from peer_revenue.arxiv.authors import fuller_list
 from peer_revenue.arxiv.description import Description, Entry, Metadata
@@ -27,12 +28,12 @@ def apply_entry(known: Paper | None, entry: Entry, *, counts: bool) -> Paper:
     if day >= paper.updated and not _is_older_version(entry, paper):
         if entry.type == "replace" and day > paper.updated:
             paper.marked_withdrawn &= entry.version == paper.version
-        take_text(paper, day, entry.title, entry.abstract)
+        _take_text(paper, day, entry.title, entry.abstract)
         _take_description(paper, entry)
         _take_authors(paper, entry.authors, cut=entry.authors_cut)
         paper.comments = paper.comments if entry.comments_unknown else entry.comments or None
     else:
-        note_older_text(paper, day, entry.title, entry.abstract)
+        _note_older_text(paper, day, entry.title, entry.abstract)
     _finish(paper, known, entry)
     if entry.type == "new" and paper.announced == day:
         _keep_voting_abstract(paper, entry.abstract)
@@ -49,7 +50,7 @@ def apply_metadata(known: Paper | None, record: Metadata) -> Paper:
         is_newer = record.as_of > paper.updated or (record.version or 0) > (paper.version or 1000)
         keeps_text = not is_newer or (same_version and record.converted)
         source: Paper | Metadata = paper if keeps_text else record
-        take_text(paper, record.as_of, source.title, source.abstract)
+        _take_text(paper, record.as_of, source.title, source.abstract)
         _take_description(paper, record)
         paper.comments = record.comments or None
     if is_current or (same_version and (paper.authors_cut or record.authors_cut)):
@@ -143,32 +144,27 @@ def _keep_voting_abstract(paper: Paper, voted: str) -> None:
         paper.first_abstract = voted if voted != paper.abstract and len(voted) <= LONGEST_ABSTRACT else None
 
 
-def reads_alike(first: str, second: str) -> bool:
-    """Sources wrap their lines differently."""
-    return first == second or first.split() == second.split()
-
-
-def take_text(paper: Paper, day: date, title: str, abstract: str) -> None:
+def _take_text(paper: Paper, day: date, title: str, abstract: str) -> None:
     """Gives the paper the text that it had on `day`, which is no earlier than `paper.updated`."""
     current = paper.current_text
     if _has(current, title, abstract):
-        paper.text_since = current.since
+        since = current.since
     else:
         _keep(paper, [text for text in (*paper.earlier_texts, current) if text.since < day])
-        paper.text_since = day
+        since = day
     paper.updated, paper.title, paper.abstract = day, title, abstract
-    if paper.text_since == day:
-        paper.text_since = None
+    paper.text_since = None if since == day else since
 
 
-def note_older_text(paper: Paper, day: date, title: str, abstract: str) -> None:
+def _note_older_text(paper: Paper, day: date, title: str, abstract: str) -> None:
     """Listings arrive in any order. This one is from before `paper.updated`."""
     current = paper.current_text
     if day >= current.since:
         return
     known = [text for text in paper.earlier_texts if text.since != day]
     timeline: list[DatedText] = []
-    for text in sorted([*known, DatedText(since=day, title=title, abstract=abstract), current], key=_since):
+    older = DatedText(since=day, title=title, abstract=abstract)
+    for text in sorted([*known, older, current], key=attrgetter("since")):
         if not (timeline and _has(timeline[-1], text.title, text.abstract)):
             timeline.append(text)
     paper.text_since = None if timeline[-1].since == paper.updated else timeline[-1].since
@@ -176,11 +172,8 @@ def note_older_text(paper: Paper, day: date, title: str, abstract: str) -> None:
 
 
 def _has(text: DatedText, title: str, abstract: str) -> bool:
-    return reads_alike(text.title, title) and reads_alike(text.abstract, abstract)
-
-
-def _since(text: DatedText) -> date:
-    return text.since
+    """Sources wrap their lines differently."""
+    return text.title.split() == title.split() and text.abstract.split() == abstract.split()
 
 
 def _keep(paper: Paper, texts: list[DatedText]) -> None:

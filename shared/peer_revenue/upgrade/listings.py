@@ -8,7 +8,7 @@ from peer_revenue import typeset
 from peer_revenue.arxiv.authors import says_et_al, tidy_names
 from peer_revenue.arxiv.taxonomy import SECOND_NAMES, archive_of
 from peer_revenue.papers.intake import lists_showing, read_manifest
-from peer_revenue.papers.lists import DayList, ListEdits, category_list, list_key, word_list
+from peer_revenue.papers.lists import DayList, ListEdits, category_list, word_list
 from peer_revenue.papers.paper import DatedText, Paper, read_papers
 from peer_revenue.store.base import Store
 from peer_revenue.store.retry import batched, retried, write_all
@@ -35,7 +35,7 @@ def _lists_by_day(store: Store) -> dict[date, list[str]]:
 
 def _mend_day(store: Store, day: date, names: list[str]) -> None:
     lists_of = defaultdict(list)
-    for day_list in DayList.get_many(store, (list_key(name, day) for name in names)).values():
+    for day_list in DayList.get_many(store, (DayList.key_of(name, day) for name in names)).values():
         for paper_id in (*day_list.new, *day_list.cross):
             lists_of[paper_id].append(day_list.name)
     edits = ListEdits()
@@ -94,8 +94,8 @@ def _remove_strays(edits: ListEdits, paper: Paper, day: date, names: list[str]) 
 def _add_aliased(store: Store, day: date) -> None:
     for second_name, category in SECOND_NAMES.items():
         archive, edits = category_list(archive_of(second_name)), ListEdits()
-        if aliased := DayList.get(store, list_key(category_list(category), day)):
-            known = DayList.get(store, list_key(archive, day))
+        if aliased := DayList.get(store, DayList.key_of(category_list(category), day)):
+            known = DayList.get(store, DayList.key_of(archive, day))
             for paper_id in set(aliased.cross).difference(known.new if known else ()):
                 edits.place(archive, day, paper_id, "cross")
             for paper_id in aliased.new:

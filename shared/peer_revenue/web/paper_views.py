@@ -1,11 +1,12 @@
 """A paper as the API shows it."""
 
 from datetime import date
-from typing import TypeVar
+from typing import Self
 
 from peer_revenue.arxiv.description import Details, EntryType, Version
 from peer_revenue.model import Model
 from peer_revenue.papers.paper import Paper
+from peer_revenue.web.api import View
 
 AUTHORS_IN_A_LIST = 100
 
@@ -15,7 +16,7 @@ class Mentions(Model):
     count: int
 
 
-class PaperView(Details):
+class PaperView(View, Details):
     id: str
     # When it first appeared: `2025-09-01`, or `2017-06` where only the month is known.
     appeared: str
@@ -42,34 +43,15 @@ class PaperView(Details):
     withdrawn: bool
     words: list[Mentions]
 
-
-View = TypeVar("View", bound=PaperView)
-
-
-def paper_view(kind: type[View], paper: Paper, most_authors: int | None = None, **own: object) -> View:
-    """`own` holds the fields that `kind` adds."""
-    return kind(
-        **paper.known_details(),
-        id=paper.id,
-        appeared=paper.appeared.isoformat(),
-        announced=paper.announced,
-        announced_as=paper.announced_as,
-        title=paper.title,
-        abstract=paper.abstract,
-        title_html=paper.title_html,
-        abstract_html=paper.abstract_html,
-        title_plain=paper.title_plain,
-        authors=paper.names[:most_authors],
-        author_count=len(paper.authors),
-        authors_cut=paper.authors_cut,
-        byline=paper.byline(),
-        categories=paper.categories,
-        comments=paper.comments,
-        comments_html=paper.comments_html,
-        version=paper.version,
-        versions=paper.versions,
-        html_url=paper.html_url,
-        withdrawn=paper.withdrawn,
-        words=[Mentions(ticker=ticker, count=count) for ticker, count in paper.words.items()],
-        **own,
-    )
+    @classmethod
+    def of_paper(cls, paper: Paper, most_authors: int | None = AUTHORS_IN_A_LIST, **own: object) -> Self:
+        """`own` holds the fields that a subclass adds."""
+        return cls.of(
+            paper,
+            appeared=paper.appeared.isoformat(),
+            authors=paper.names[:most_authors],
+            author_count=len(paper.authors),
+            byline=paper.byline(),
+            words=[Mentions(ticker=ticker, count=count) for ticker, count in paper.words.items()],
+            **own,
+        )

@@ -39,13 +39,13 @@ class Selection:
         return next(asked, paper.categories[0])
 
 
-def split_names(text: str) -> list[str]:
+def _split_names(text: str) -> list[str]:
     return re.findall(r"[^\s,]+", text)
 
 
 def parse_ids(text: str) -> list[str]:
     """The papers in a list such as `2507.06261,arXiv:2510.00001v2`, each once."""
-    names = split_names(text)
+    names = _split_names(text)
     if len(names) > MAX_IDS:
         raise Invalid("too_many_ids", f"The limit is {MAX_IDS} papers.", field="ids", limit=MAX_IDS)
     if wrong := [name for name in names if not parse_id(name)]:
@@ -55,7 +55,7 @@ def parse_ids(text: str) -> list[str]:
 
 def read_selection(store: Store, text: str) -> Selection:
     """From a list such as `cs.DC,RSNG`. One name that no longer works must not cost the reader the rest."""
-    names, selection = split_names(text), Selection()
+    names, selection = _split_names(text), Selection()
     if len(names) > MAX_WATCHED:
         raise Invalid(
             "too_many_watched",

@@ -17,7 +17,7 @@ from peer_revenue.market.bursts import KEPT_LISTINGS, RECENT_LISTINGS
 from peer_revenue.model import Model
 from peer_revenue.papers.calendar import Calendar
 from peer_revenue.papers.intake import read_manifest
-from peer_revenue.papers.lists import EVERYTHING, DayList, list_key
+from peer_revenue.papers.lists import EVERYTHING, DayList
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.papers.stocks import read_stocks, settled_listings
 from peer_revenue.search.index import SearchIndex
@@ -160,7 +160,7 @@ class RecentPapers:
 
     def cross_listed(self) -> Iterator[Paper]:
         """The older papers that these listings showed. The index has those under the month of their id."""
-        lists = DayList.get_many(self.store, [list_key(EVERYTHING, day) for day in self.ages])
+        lists = DayList.get_many(self.store, [DayList.key_of(EVERYTHING, day) for day in self.ages])
         return self.read(sorted({paper_id for one in lists.values() for paper_id in one.cross}))
 
     def read(self, ids: Iterable[str]) -> Iterator[Paper]:

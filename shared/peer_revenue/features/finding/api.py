@@ -16,7 +16,7 @@ from peer_revenue.search.query import parse_query
 from peer_revenue.search.scope import Period, read_scope
 from peer_revenue.search.spelling import near_spelling
 from peer_revenue.web.api import Cursor, Filter, FromIndex, Limit, View
-from peer_revenue.web.paper_views import AUTHORS_IN_A_LIST, PaperView, paper_view
+from peer_revenue.web.paper_views import PaperView
 
 Text = Annotated[
     str, Query(description='Words, "phrases", -not, OR, ti:, au:, abs: and cat:. Blank is every paper.')
@@ -74,7 +74,7 @@ def search_papers(
     for paper in (stored[paper_id] for paper_id in hits.ids if paper_id in stored):
         found = matching_authors(query, paper.authors)
         authors = [MatchedAuthor(name=paper.names[place], match=kind) for place, kind in found.items()]
-        papers.append(paper_view(FoundPaper, paper, AUTHORS_IN_A_LIST, matched_authors=authors))
+        papers.append(FoundPaper.of_paper(paper, matched_authors=authors))
     return SearchResults(
         total=hits.total,
         papers=papers,

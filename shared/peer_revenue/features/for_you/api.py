@@ -18,7 +18,7 @@ from peer_revenue.runtime import current
 from peer_revenue.search.interests import Interests
 from peer_revenue.search.opening import current_index
 from peer_revenue.web.api import Body, FromIndex
-from peer_revenue.web.paper_views import AUTHORS_IN_A_LIST, PaperView, paper_view
+from peer_revenue.web.paper_views import PaperView
 
 MOST_IDS, MOST_AT_ONCE = 10_000, 200
 
@@ -87,10 +87,8 @@ def recommend(body: RankingRequest | None = None) -> Recommendations:
     body = body or RankingRequest()
     span, ranking = body.rank()
     papers = [
-        paper_view(
-            RecommendedPaper,
+        RecommendedPaper.of_paper(
             one.paper,
-            AUTHORS_IN_A_LIST,
             because=one.because,
             like=one.reason.like,
             good=one.good,
@@ -126,7 +124,7 @@ def get_related(id: str, limit: Most = 10) -> Related:
     store = current().store
     paper, index = find_paper(store, id), current_index()
     papers = [
-        paper_view(RelatedView, one.paper, AUTHORS_IN_A_LIST, later=one.later, because=", ".join(one.phrases))
+        RelatedView.of_paper(one.paper, later=one.later, because=", ".join(one.phrases))
         for one in related_papers(store, index, paper, limit)
     ]
     return Related(papers=papers)

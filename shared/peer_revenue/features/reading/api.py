@@ -20,7 +20,7 @@ from peer_revenue.papers.replacements import Passage, read_replacements
 from peer_revenue.papers.stocks import find_stock
 from peer_revenue.runtime import current
 from peer_revenue.web.api import Cursor, Filter, Limit
-from peer_revenue.web.paper_views import AUTHORS_IN_A_LIST, PaperView, paper_view
+from peer_revenue.web.paper_views import PaperView
 
 
 class CategoryView(Model):
@@ -76,7 +76,7 @@ def list_papers(
     oldest, newest = (parse_day(day),) * 2 if day else (date.min, date.max)
     page = read_page(store, [name], limit=limit, cursor=cursor, newest=newest, oldest=oldest)
     papers = [
-        paper_view(ListedPaper, row.paper, AUTHORS_IN_A_LIST, day=row.day, cross_listed=row.cross)
+        ListedPaper.of_paper(row.paper, day=row.day, cross_listed=row.cross)
         for row in page.papers
         if not ticker or ticker in row.paper.words
     ]
@@ -85,7 +85,7 @@ def list_papers(
 
 def get_paper(id: str) -> PaperView:
     """One paper, with all its authors."""
-    return paper_view(PaperView, find_highlighted_paper(current().store, id))
+    return PaperView.of_paper(find_highlighted_paper(current().store, id), most_authors=None)
 
 
 def get_old_paper(archive: str, number: str) -> PaperView:
@@ -121,10 +121,8 @@ def list_replacements(
     asked = parse_cursor(cursor).day if cursor else parse_day(day) if day else read_calendar(store).latest
     page = read_replacements(store, [name], asked or date.min, limit=limit, cursor=cursor)
     papers = [
-        paper_view(
-            ReplacedPaper,
+        ReplacedPaper.of_paper(
             paper,
-            AUTHORS_IN_A_LIST,
             title_changes=_views(title),
             abstract_changes=_views(abstract),
         )
