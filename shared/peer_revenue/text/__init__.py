@@ -1,1 +1,1 @@
-"""How running text divides into words and terms. It does no I/O."""
+"""How text is folded, and how it divides into words and terms. It does no I/O."""

@@ -42,6 +42,11 @@ def test_an_entry_is_whole(site):
     )
 
 
+@pytest.mark.parametrize(("surname", "key"), [("Gödel", "godel"), ("Møller", "moller"), ("Weiß", "weiss")])
+def test_a_key_folds_the_surname_as_search_does(surname, key):
+    assert re.match(rf"@misc{{{key}\d", bibtex("Nets", authors=[f"Ada {surname}"]))
+
+
 def test_a_list_keeps_its_order_and_says_which_papers_are_missing(site):
     text = site.request("GET", "/bibtex?ids=2508.00002,1001.00001,2508.00001").text
     assert re.findall(r"^[@%].*", text, re.MULTILINE) == [
