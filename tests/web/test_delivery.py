@@ -3,6 +3,8 @@ from base64 import b64decode
 
 import pytest
 
+from tests.support.library import change, many_ids
+
 FEED = "/feed.atom"
 
 
@@ -33,6 +35,27 @@ def test_a_feed_leaves_its_function_gzipped_since_cloudfront_would_not_do_it(wor
     assert gzip.decompress(b64decode(small.text)).decode() == plain.text
     assert small.headers == plain.headers | {"Content-Encoding": "gzip"}
     assert plain.headers["Vary"] == "Accept-Encoding"
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body"),
+    [
+        ("GET", "/api/v1/me/library", None),
+        ("POST", "/api/v1/recommendations", {"keywords": ["reasoning"]}),
+        ("GET", "/bibtex?ids={ids}", None),
+    ],
+)
+def test_so_does_what_is_personal_or_uncached_or_of_a_type_that_it_passes_over(world, method, path, body):
+    change(world, token := world.sign_up(), *(("paper", one, True) for one in many_ids(50)))
+    path = path.format(ids=",".join(paper["id"] for paper in world.get("/papers")["papers"]))
+    small = world.request(method, path, body, token, {"Accept-Encoding": "gzip"})
+    assert (small.status, small.headers["Content-Encoding"]) == (200, "gzip")
+    assert gzip.decompress(b64decode(small.text)).decode() == world.request(method, path, body, token).text
+
+
+@pytest.mark.parametrize("path", ["/papers/cs.DC", "/api/v1/papers"])
+def test_what_cloudfront_keeps_is_left_for_it_to_compress(world, path):
+    assert "Content-Encoding" not in world.request("GET", path, headers={"Accept-Encoding": "gzip"}).headers
 
 
 @pytest.mark.parametrize("offer", ["identity", "gzip;q=0", "br, gzip; q=0.0"])

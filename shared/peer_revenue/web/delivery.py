@@ -9,6 +9,7 @@ from typing import Any
 CACHE_BRIEFLY = {"Cache-Control": "public, max-age=0, s-maxage=60"}
 # Below this, gzip saves no packet.
 SMALLEST_COMPRESSED = 1000
+CLOUDFRONT_COMPRESSES = ("text/html", "text/css", "text/javascript", "application/json", "image/svg+xml")
 
 
 def with_etag(response: dict[str, Any], if_none_match: str) -> dict[str, Any]:
@@ -24,8 +25,19 @@ def with_etag(response: dict[str, Any], if_none_match: str) -> dict[str, Any]:
     return response
 
 
+def is_left_to_cloudfront(response: dict[str, Any]) -> bool:
+    """It compresses better than gzip does, but only some types, and nothing on a path that it may not cache."""
+    headers = response["headers"]
+    kind = headers.get("Content-Type", "")
+    return "public" in headers["Cache-Control"] and kind.startswith(CLOUDFRONT_COMPRESSES)
+
+
 def compressed(response: dict[str, Any], accept_encoding: str) -> dict[str, Any]:
-    """Text is gzipped for a client that takes it. Anything else is left as it is."""
+    """Text is gzipped for a client that takes it. Anything else is left as it is.
+
+    Compressed sizes give a secret away to whoever can have it sent again and again beside their guesses (BREACH).
+    Another site cannot: the sign-in's cookie is SameSite=Strict.
+    """
     if response["isBase64Encoded"] or len(response["body"] or "") < SMALLEST_COMPRESSED:
         return response
     headers = response["headers"] | {"Vary": "Accept-Encoding"}

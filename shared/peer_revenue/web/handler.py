@@ -12,7 +12,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from peer_revenue.runtime import LOOKED_BACK_TO
 from peer_revenue.store.retry import request_deadline
-from peer_revenue.web.delivery import CACHE_BRIEFLY, compressed, with_etag
+from peer_revenue.web.delivery import CACHE_BRIEFLY, compressed, is_left_to_cloudfront, with_etag
 from peer_revenue.web.request import CURRENT_REQUEST, Event, Request, clean_path
 from peer_revenue.web.routing import Served, find_route
 
@@ -43,8 +43,7 @@ def respond(function: str, event: Event, context: LambdaContext) -> Event:
     response["headers"].setdefault("Cache-Control", "no-store")
     response["headers"]["X-Content-Type-Options"] = "nosniff"
     response = with_etag(response, headers.get("if-none-match", ""))
-    # CloudFront compresses the other types itself, and better.
-    if response["headers"].get("Content-Type", "").startswith("application/atom+xml"):
+    if not is_left_to_cloudfront(response):
         response = compressed(response, headers.get("accept-encoding", ""))
     return response | {"body": "", "isBase64Encoded": False} if is_head else response
 
