@@ -5,7 +5,7 @@ from aws_cdk import aws_certificatemanager as acm
 from aws_cdk import aws_cloudfront as cloudfront
 from aws_cdk import aws_s3 as s3
 from aws_cdk import aws_secretsmanager as secrets
-from aws_cdk.aws_cloudfront_origins import HttpOrigin, S3BucketOrigin
+from aws_cdk.aws_cloudfront_origins import HttpOrigin, OriginGroup, S3BucketOrigin
 from constructs import Construct
 
 from infra.cache_key import dropping_function
@@ -93,8 +93,12 @@ class Edge(Construct):
     def _static(self, bucket: s3.Bucket) -> cloudfront.BehaviorOptions:
         # With the right to list, a missing file is a 404 and not a 403. No request reaches the bucket's root.
         rights = [cloudfront.AccessLevel.READ, cloudfront.AccessLevel.LIST]
+        files = S3BucketOrigin.with_origin_access_control(bucket, origin_access_levels=rights)
         return cloudfront.BehaviorOptions(
-            origin=S3BucketOrigin.with_origin_access_control(bucket, origin_access_levels=rights),
+            # In an upgrade, `site` is updated last, and until then may name files that only it has.
+            origin=OriginGroup(
+                primary_origin=files, fallback_origin=self._origin, fallback_status_codes=[403, 404]
+            ),
             cache_policy=cloudfront.CachePolicy.CACHING_OPTIMIZED,
             compress=True,
             viewer_protocol_policy=cloudfront.ViewerProtocolPolicy.REDIRECT_TO_HTTPS,

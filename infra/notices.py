@@ -1,11 +1,22 @@
 """Where alarms go, and the budget that sends one."""
 
-from aws_cdk import Stack
+from aws_cdk import Aws, CfnCondition, CfnOutput, Fn, Stack
 from aws_cdk import aws_budgets as budgets
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_sns as sns
 from aws_cdk.aws_sns_subscriptions import EmailSubscription
 from constructs import Construct
+
+# Where CloudFormation can make a budget. Those that can are named, so that a new region can always be deployed to.
+BUDGET_REGIONS = (
+    *("us-east-1", "us-east-2", "us-west-1", "us-west-2", "ca-central-1", "sa-east-1"),
+    *("eu-central-1", "eu-west-1", "eu-west-2", "eu-west-3", "me-south-1"),
+    *("ap-northeast-1", "ap-northeast-2", "ap-south-1", "ap-southeast-1", "ap-southeast-2"),
+)
+NO_BUDGET = (
+    "CloudFormation cannot make a budget in this region, so nothing will warn you of spending. "
+    "Make one of ${} a month in the AWS console, under Billing and Cost Management."
+)
 
 
 def alarm_topic(scope: Construct, email: str | None) -> sns.Topic:
@@ -50,3 +61,10 @@ def add_budget(scope: Construct, topic: sns.Topic, dollars: int) -> None:
     )
     # Its policy too.
     budget.node.add_dependency(topic)
+
+    # The region is not known until the template is deployed.
+    stack = Stack.of(scope)
+    can = Fn.condition_or(*(Fn.condition_equals(Aws.REGION, region) for region in BUDGET_REGIONS))
+    budget.cfn_options.condition = has = CfnCondition(stack, "HasBudgets", expression=can)
+    lacks = CfnCondition(stack, "LacksBudgets", expression=Fn.condition_not(has))
+    CfnOutput(stack, "NoBudget", value=NO_BUDGET.format(dollars), condition=lacks)

@@ -102,7 +102,7 @@ class Deployment:
         self.store = DynamoStore(self.outputs["TableName"], client=self.emulator.client("dynamodb"))
         resources = cloud.describe_stack_resources(StackName=STACK)["StackResources"]
         self.ids = {resource["LogicalResourceId"]: resource["PhysicalResourceId"] for resource in resources}
-        if self.template.all("S3::Bucket"):
+        if bundles:
             self._upload_static_files()
 
     def _upload_static_files(self):
@@ -137,6 +137,10 @@ class Deployment:
         }
         for behaviour in (distribution["DefaultCacheBehavior"], *distribution["CacheBehaviors"]):
             behaviour["ViewerProtocolPolicy"] = "allow-all"
+        # The emulator has no origin groups, so nothing falls back.
+        for group in distribution.pop("OriginGroups", {}).get("Items", []):
+            (static,) = (it for it in distribution["CacheBehaviors"] if it["TargetOriginId"] == group["Id"])
+            static["TargetOriginId"] = group["Members"]["Items"][0]["OriginId"]
         # The emulator knows neither the identity of a raw mail nor its sender.
         for policy in template.all("IAM::Policy").values():
             for statement in policy["PolicyDocument"]["Statement"]:

@@ -46,6 +46,19 @@ class Template:
         """The properties of the resource that a Ref or GetAtt names."""
         return self.resources[logical_id(reference)].get("Properties", {})
 
+    def is_made(self, part, region):
+        """Whether the Condition of a resource or an output holds there."""
+        match part:
+            case {"Condition": name}:
+                return self.is_made(self.json["Conditions"][name], region)
+            case {"Fn::Or": parts}:
+                return any(self.is_made(one, region) for one in parts)
+            case {"Fn::Not": [one]}:
+                return not self.is_made(one, region)
+            case {"Fn::Equals": [{"Ref": "AWS::Region"}, name]}:
+                return name == region
+        raise ValueError(part)
+
     def static_upload(self):
         """The upload's logical id and properties, and the folder that it copies."""
         ((name, upload),) = (

@@ -85,12 +85,21 @@ def test_what_is_cached_is_compressed_and_never_learns_who_asked(template, distr
 def test_static_files_come_from_a_bucket_that_is_filled_before_any_page_names_them(template, distribution):
     name, upload, folder = template.static_upload()
     behaviour = behaviour_for(distribution, static_url("site.css"))
-    (origin,) = (it for it in distribution["Origins"] if it["Id"] == behaviour["TargetOriginId"])
+    (group,) = distribution["OriginGroups"]["Items"]
+    assert group["Id"] == behaviour["TargetOriginId"]
+    (origin,) = (it for it in distribution["Origins"] if it["Id"] == group["Members"]["Items"][0]["OriginId"])
     assert logical_id(origin["DomainName"]) == logical_id(upload["DestinationBucketName"])
     assert (behaviour["Compress"], upload["Prune"]) == (True, False)
     assert (folder / static_url("site.css")[1:]).read_bytes() == static_files()["site.css"]
     (site,) = (it for it in template.resources.values() if it.get("Properties") == template.functions["site"])
     assert name in site["DependsOn"]
+
+
+def test_a_file_that_the_bucket_lacks_is_asked_of_site_which_may_be_an_older_release(template, distribution):
+    (group,) = distribution["OriginGroups"]["Items"]
+    assert group["Members"]["Items"][1]["OriginId"] == distribution["DefaultCacheBehavior"]["TargetOriginId"]
+    assert 404 in group["FailoverCriteria"]["StatusCodes"]["Items"]
+    assert routed_to(template, "/static/older/site.css") == "site"
 
 
 def test_every_feed_and_export_has_a_low_rate_limit_on_a_route_that_exists_before_it(template):

@@ -31,15 +31,10 @@ def own(template_with):
     return template_with(**OWN)
 
 
-def lint(*templates):
+def lint(template, regions):
     # W3005: CDK names a function's role as a dependency, though the reference implies it.
-    command = [
-        Path(sys.executable).with_name("cfn-lint"),
-        "--ignore-checks",
-        "W3005",
-        "--",
-        *(template.path for template in templates),
-    ]
+    options = ["--ignore-checks", "W3005", "--regions", *regions]
+    command = [Path(sys.executable).with_name("cfn-lint"), *options, "--", template.path]
     result = subprocess.run(command, capture_output=True, text=True)
     return result.returncode, result.stdout
 
@@ -58,8 +53,22 @@ def alarm_topic(template):
     return topic
 
 
-def test_cfn_lint_finds_nothing(template, own):
-    assert lint(template, own) == (0, "")
+def test_cfn_lint_finds_nothing_in_regions_old_and_new(template, own):
+    assert lint(template, ["us-east-1", "eu-west-1", "eu-north-1", "ap-northeast-3"]) == (0, "")
+    assert lint(own, ["ap-southeast-2", "ap-east-1", "mx-central-1"]) == (0, "")
+
+
+def test_every_region_has_a_budget_if_it_can_and_otherwise_the_host_is_told(template):
+    from cfnlint.helpers import REGIONS
+    from cfnlint.schema import PROVIDER_SCHEMA_MANAGER
+
+    (budget,), notice = template.all("Budgets::Budget"), template.json["Outputs"]["NoBudget"]
+    assert "Make one of $20 a month" in notice["Value"]
+    # The rest are partitions apart, such as China's and governments'.
+    for region in (name for name in REGIONS if re.fullmatch(r"(?!cn)\w\w-[a-z]+-\d", name)):
+        can = "AWS::Budgets::Budget" in PROVIDER_SCHEMA_MANAGER.get_resource_types(region)
+        made = [template.is_made(it, region) for it in (template.resources[budget], notice)]
+        assert made == [can, not can], region
 
 
 def test_a_cdk_nag_finding_without_an_excuse_stops_synthesis(template_with, monkeypatch):
