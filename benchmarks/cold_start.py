@@ -13,8 +13,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.support import COMMAND, listing_files
-from infra.bundles import build_bundles, handler_module
-from infra.libraries import PYTHON, find_python
+from infra.bundles import PYTHON, build_bundles, find_python, handler_module
 from peer_revenue.cli.stand_ins import http_event
 from peer_revenue.clock import system_clock
 from peer_revenue.store.dynamo import DynamoStore

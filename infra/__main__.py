@@ -7,8 +7,7 @@ from pathlib import Path
 import click
 from aws_cdk import App
 
-from infra.bundles import build_bundles
-from infra.libraries import ROOT
+from infra.bundles import ROOT, build_bundles
 from infra.settings import read_settings
 from infra.stack import PeerRevenue
 

@@ -9,8 +9,7 @@ from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_logs as logs
 from constructs import Construct
 
-from infra.bundles import handler_module
-from infra.libraries import PYTHON
+from infra.bundles import PYTHON, handler_module
 from infra.nag import excuse
 from infra.settings import Settings
 from infra.sizing import INDEX_DISK_MEGABYTES, INDEX_READERS, INDEX_WRITERS, MEGABYTES, READERS, SECONDS

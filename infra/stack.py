@@ -6,14 +6,13 @@ from aws_cdk import App, CfnOutput, Stack, Validations
 from cdk_nag import AwsSolutionsChecks
 
 from infra.api import ROUTES, Api
-from infra.buckets import SearchIndexFiles, StaticFiles
 from infra.edge import Edge
 from infra.functions import Function
 from infra.mail import Mail
 from infra.monitoring import Monitoring
 from infra.pipeline import Pipeline
 from infra.settings import Settings
-from infra.table import Table
+from infra.storage import SearchIndexFiles, StaticFiles, Table
 from peer_revenue.store.base import FORMAT
 
 

@@ -1,8 +1,7 @@
 import grimp
 import pytest
 
-from infra.bundles import FUNCTIONS, build_bundles, handler_module
-from infra.libraries import find_python
+from infra.bundles import FUNCTIONS, build_bundles, find_python, handler_module
 from peer_revenue.web.routing import code_of, features, routes, routes_of
 from tests.infra.synthesis import synthesize
 from tests.support.mail import SENDER

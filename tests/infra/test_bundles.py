@@ -8,8 +8,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from infra.bundles import FUNCTIONS
-from infra.libraries import ROOT
+from infra.bundles import FUNCTIONS, ROOT
 from tests.support.aws import DUMMY_ENVIRONMENT
 
 ELF_AARCH64 = b"\xb7\x00"

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 import pytest
 
-from infra.libraries import ROOT
+from infra.bundles import ROOT
 from peer_revenue.accounts.throttle import FAILED_SIGN_INS
 from peer_revenue.arxiv.schedule import next_listing_day
 from peer_revenue.papers.calendar import read_calendar

@@ -4,7 +4,7 @@ import pytest
 from click import ClickException
 from click.testing import CliRunner
 
-from infra.libraries import ROOT
+from infra.bundles import ROOT
 from infra.settings import Settings, read_settings
 
 CERTIFICATE = "arn:aws:acm:us-east-1:123456789012:certificate/0f3a-77"

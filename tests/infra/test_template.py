@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from infra.bundles import FUNCTIONS
-from infra.libraries import ROOT
+from infra.bundles import FUNCTIONS, ROOT
 from peer_revenue.papers.calendar import Seal
 from tests.infra.synthesis import function_name, logical_id
 from tests.support.world import MONDAY

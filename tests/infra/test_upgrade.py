@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from infra import upgrade
-from infra.libraries import ROOT
+from infra.bundles import ROOT
 from peer_revenue.papers.stocks import read_stocks
 from peer_revenue.store.base import FORMAT
 from peer_revenue.upgrade.backup import restore_lines

@@ -1,9 +1,10 @@
-"""The S3 buckets. Both hold only what can be made again, so they go with the stack."""
+"""The one table, and the S3 buckets. Those hold only what can be made again, so they go with the stack."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from aws_cdk import Duration, RemovalPolicy, Stack
+from aws_cdk import aws_dynamodb as dynamodb
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_s3 as s3
@@ -17,11 +18,31 @@ from infra.sizing import INDEX_READERS, INDEX_WRITERS
 from peer_revenue.store.s3 import PREFIX
 from peer_revenue.web.assets import FOR_EVER, static_files, static_url
 
+
+class Table(dynamodb.Table):
+    def __init__(self, scope: Construct, generation: int) -> None:
+        """Another generation is another, empty table. The one before it is kept."""
+        super().__init__(
+            scope,
+            f"Table{generation}",
+            partition_key=dynamodb.Attribute(name="pk", type=dynamodb.AttributeType.STRING),
+            sort_key=dynamodb.Attribute(name="sk", type=dynamodb.AttributeType.STRING),
+            billing_mode=dynamodb.BillingMode.PAY_PER_REQUEST,
+            stream=dynamodb.StreamViewType.KEYS_ONLY,
+            time_to_live_attribute="expires",
+            point_in_time_recovery_specification=dynamodb.PointInTimeRecoverySpecification(
+                point_in_time_recovery_enabled=True
+            ),
+            deletion_protection=True,
+            removal_policy=RemovalPolicy.RETAIN,
+        )
+
+
 # What CDK grants its uploader, on this bucket and on the one that holds the deployment's assets.
 UPLOADER_WILDCARDS = ("Abort*", "DeleteObject*", "GetBucket*", "GetObject*", "List*")
 
 
-def private_bucket(scope: Construct, name: str) -> s3.Bucket:
+def _private_bucket(scope: Construct, name: str) -> s3.Bucket:
     bucket = s3.Bucket(
         scope,
         name,
@@ -40,7 +61,7 @@ class SearchIndexFiles(Construct):
 
     def __init__(self, scope: Construct, functions: dict[str, lambda_.Function], settings: Settings) -> None:
         super().__init__(scope, "SearchIndex")
-        bucket = private_bucket(self, f"Bucket{settings.generation}")
+        bucket = _private_bucket(self, f"Bucket{settings.generation}")
         name_in_template = Stack.of(self).resolve(bucket.bucket_arn)["Fn::GetAtt"][0]
         for name in functions.keys() & {*INDEX_READERS, *INDEX_WRITERS}:
             function, writes = functions[name], name in INDEX_WRITERS and not settings.paused
@@ -66,7 +87,7 @@ class StaticFiles(Construct):
 
     def __init__(self, scope: Construct) -> None:
         super().__init__(scope, "StaticFiles")
-        self.bucket = private_bucket(self, "Bucket")
+        self.bucket = _private_bucket(self, "Bucket")
         with TemporaryDirectory() as folder:
             for name, content in static_files().items():
                 path = Path(folder + static_url(name))
