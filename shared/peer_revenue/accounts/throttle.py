@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
+from peer_revenue.clock import must_wait
 from peer_revenue.errors import TooMany
 from peer_revenue.model import Model
 from peer_revenue.store.base import Key, Store
@@ -31,7 +32,10 @@ class Limit:
 
     def spend(self, window: RateWindow | None, now: datetime, times: int = 1) -> RateWindow:
         moment = int(now.timestamp())
-        if not window or moment >= window.ends:
+        if not (
+            window
+            and must_wait(datetime.fromtimestamp(window.ends, UTC), now, timedelta(seconds=self.seconds))
+        ):
             window = RateWindow(ends=moment + self.seconds, count=0)
         if window.count + times > self.most:
             wait = window.ends - moment

@@ -4,8 +4,9 @@ import logging
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 
-from peer_revenue.arxiv.schedule import feed_day, newest_due, pages_final
+from peer_revenue.arxiv.schedule import feed_day, newest_announced, newest_due, pages_final
 from peer_revenue.arxiv.taxonomy import SUBJECTS
+from peer_revenue.clock import SKEW
 from peer_revenue.ingest.connection import Connection
 from peer_revenue.ingest.follow_ups import do_follow_up
 from peer_revenue.ingest.harvest import harvest_page
@@ -22,17 +23,18 @@ from peer_revenue.ingest.progress import SECOND_LOOK_AFTER
 from peer_revenue.ingest.requested import fetch_requested
 from peer_revenue.ingest.run import IngestRun, RunOver, Worker
 from peer_revenue.ingest.settings import IngestSettings
-from peer_revenue.ingest.state import FirstRun, Task, read_state
+from peer_revenue.ingest.state import FirstRun, IngestState, Task, read_state
 from peer_revenue.ingest.status import describe_backlog, read_backlog
 from peer_revenue.papers.calendar import (
     Calendar,
     check_source,
     expect_days,
+    expect_no_day_after,
     read_calendar,
     seal_without_listing,
 )
 from peer_revenue.papers.requests import waiting_requests
-from peer_revenue.store.base import Store
+from peer_revenue.store.base import Conflict, Store
 
 log = logging.getLogger(__name__)
 # A run tries each task once, so that it ends. But hours of history must not keep the newest listing waiting.
@@ -65,6 +67,7 @@ def follow(
     now = worker.clock()
     if state.is_held(now) and state.worker != worker.name:
         return
+    calendar = _follow_the_clock(store, calendar, state, now)
     if at_once or unblock:
         state.end_waits(now, unblock=unblock)
     run = IngestRun(store, settings, worker, state)
@@ -81,6 +84,19 @@ def follow(
             _work(run, arxiv, with_listings, SPARE_WORK_FOR_BACKFILL if backfill else SPARE_WORK_FOR)
         finally:
             run.release()
+
+
+def _follow_the_clock(store: Store, calendar: Calendar, state: IngestState, now: datetime) -> Calendar:
+    """Undoes what was planned while the clock was ahead."""
+    newest = newest_announced(now + SKEW)
+    # A listing from a later day shows that it is the present clock that is wrong.
+    if (calendar.latest or newest) > newest:
+        return calendar
+    if state.put_clock_back(now):
+        with suppress(Conflict):
+            state.write(store)
+    is_early = calendar.population == "arxiv" and max(calendar.missing, default=newest) > newest
+    return expect_no_day_after(store, newest) if is_early else calendar
 
 
 def _has_listing_work(run: IngestRun, arxiv: Connection, calendar: Calendar) -> bool:

@@ -6,11 +6,8 @@ from datetime import datetime, timedelta
 
 from peer_revenue.clock import Clock
 from peer_revenue.ingest.settings import MAX_DELAY, IngestSettings, Service
-from peer_revenue.ingest.state import IngestState
+from peer_revenue.ingest.state import LEASE, IngestState
 from peer_revenue.store.base import Conflict, Store
-
-# Longer than any wait, request or write between two renewals.
-LEASE = timedelta(minutes=5)
 
 
 class RunOver(Exception):

@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple
 
 from pydantic import AliasChoices, Field
 
-from peer_revenue.ingest.harvest_plan import Harvest
+from peer_revenue.arxiv.schedule import newest_due
+from peer_revenue.clock import SKEW, is_in_the_future, must_wait
+from peer_revenue.ingest.harvest_plan import Harvest, today
 from peer_revenue.ingest.settings import Service
 from peer_revenue.model import Model
 from peer_revenue.papers.calendar import CALENDAR, Calendar, Skip
@@ -14,6 +16,10 @@ from peer_revenue.store.base import Item, Key, Store
 from peer_revenue.store.record import Lookup, Record
 
 INGEST_STATE = Key("meta", "following")
+# Longer than any wait, request or write between two renewals.
+LEASE = timedelta(minutes=5)
+# No next try is ever set further off than this.
+LONGEST_WAIT = timedelta(days=8)
 
 Cause = Literal["failed", "throttled", "forbidden", "refused", "empty"]
 FollowUpKind = Literal["cross_lists", "second_look", "lookup"]
@@ -82,7 +88,7 @@ class IngestState(Record):
     harvest: Harvest | None = None
 
     def is_held(self, now: datetime) -> bool:
-        return self.held_until is not None and now < self.held_until
+        return must_wait(self.held_until, now, LEASE)
 
     def next_try(self, day: date) -> datetime | None:
         return self.days[day].retry_at if day in self.days else self.partial.get(day)
@@ -92,6 +98,29 @@ class IngestState(Record):
             follow_up for follow_up in self.follow_ups if (follow_up.kind, follow_up.day) != (kind, day)
         ]
         self.follow_ups.append(FollowUp(kind=kind, day=day, due=due))
+
+    def put_clock_back(self, now: datetime) -> bool:
+        """If the clock was ahead and has been corrected, moves every wait back with it. Returns whether any moved."""
+        before, ahead = self.model_dump(), timedelta()
+        if self.last_request and is_in_the_future(self.last_request, now):
+            ahead, self.last_request = self.last_request - now, now
+
+        def moved(until: datetime) -> datetime:
+            return now if until - ahead > now + LONGEST_WAIT else until - ahead
+
+        self.partial = {day: moved(look) for day, look in self.partial.items()}
+        for backoff in (*self.services.values(), *self.days.values()):
+            backoff.retry_at = moved(backoff.retry_at)
+        for follow_up in self.follow_ups:
+            follow_up.due = moved(follow_up.due)
+        if self.first_run and is_in_the_future(self.first_run.began, now):
+            self.first_run = FirstRun(began=now, newest=min(self.first_run.newest, newest_due(now)))
+        if self.harvest and self.harvest.last > today(now + SKEW):
+            # It began on a day that has yet to come.
+            self.harvest = None
+        elif self.harvest and is_in_the_future(self.harvest.checked_at or now, now):
+            self.harvest.checked_at = None
+        return self.model_dump() != before
 
     def end_waits(self, now: datetime, *, unblock: bool) -> None:
         """For an operator who says "now". A wait that arXiv asked for stands."""

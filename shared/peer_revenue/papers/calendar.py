@@ -152,6 +152,17 @@ def expect_days(store: Store, days: Iterable[date], source: Origin) -> Calendar:
 
 
 @retried
+def expect_no_day_after(store: Store, newest: date) -> Calendar:
+    """Forgets the days that were promised while the clock was ahead. Each is promised again when it comes."""
+    calendar = read_calendar(store)
+    last = max([newest, *(day for day, outcome in calendar.awaited.items() if outcome)])
+    if any(day > last for day in calendar.awaited):
+        calendar.awaited = {day: outcome for day, outcome in calendar.awaited.items() if day <= last}
+        calendar.write(store)
+    return calendar
+
+
+@retried
 def seal_without_listing(
     store: Store, day: date, outcome: Literal["empty", "skipped"], reason: str, *, in_status: bool = True
 ) -> bool:

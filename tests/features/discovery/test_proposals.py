@@ -220,3 +220,11 @@ def test_a_word_is_not_admitted_again_in_another_number_or_without_its_accents(m
     add_word(market.store, market.runtime.files, Word(ticker="ONE", name=word, forms=(word,), field="ai"))
     reply = ask(market, market.sign_up(), proposed)
     assert (reply.refusal, reply.json["figures"]) == ((409, "duplicate_word"), {"ticker": "ONE"})
+
+
+def test_a_proposal_made_while_the_clock_was_ahead_does_not_hold_up_the_next(market, settle_more):
+    ada, now = new_account_id(market, "ada"), market.now
+    propose(market.store, market.runtime.files, ada, "reef codes", now + timedelta(days=365))
+    settle_more(market, 1)
+    proposal, is_new = propose(market.store, market.runtime.files, ada, "dune maps", market.now)
+    assert (proposal.word.name, is_new) == ("dune maps", True)

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from peer_revenue.accounts import throttle
 from peer_revenue.accounts.account import Account, read_account
+from peer_revenue.clock import must_wait
 from peer_revenue.errors import Forbidden, Rejected, TooMany
 from peer_revenue.features.discovery.new_words import (
     OwnProposal,
@@ -82,7 +83,7 @@ def _check_account(account: Account, own: OwnProposals, now: datetime) -> None:
         raise Forbidden(
             f"account_{account.state}", f"This account is {account.state}, and cannot propose a word."
         )
-    if own.proposals and now < (allowed := own.proposals[-1].proposed + WAIT):
+    if own.proposals and must_wait(allowed := own.proposals[-1].proposed + WAIT, now, WAIT):
         raise TooMany(
             "weekly_limit",
             f"You can propose one word a week. Your next can come on {allowed.day} {allowed:%B at %H:%M %Z}.",
