@@ -1,4 +1,6 @@
 from datetime import timedelta
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -7,7 +9,7 @@ from peer_revenue.papers.intake import record_listing
 from peer_revenue.search.state import STATE
 from peer_revenue.store.base import Delete
 from tests.support.stores import contents
-from tests.support.world import few_words, listing
+from tests.support.world import PASSWORD, few_words, listing
 
 
 @pytest.fixture(autouse=True)
@@ -48,3 +50,22 @@ def test_a_listing_that_is_late_fails(system):
     system.index()
     assert failing(system) == []
     assert "listing" in failing(system, days=4)
+
+
+def test_a_disk_that_is_nearly_full_fails(world, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=99_000_000))
+    assert failing(world) == ["store"]
+
+
+def test_a_store_that_refuses_a_sign_up_fails_until_it_takes_one(world):
+    def sign_up():
+        body = {"handle": f"player{next(numbers)}", "password": PASSWORD}
+        return world.api("POST", "/accounts", body).status
+
+    numbers = count()
+    world.store._db.execute("PRAGMA max_page_count = 1")
+    while sign_up() == 201:
+        pass
+    assert (sign_up(), failing(world)) == (503, ["store"])
+    world.store._db.execute("PRAGMA max_page_count = 1000")
+    assert (failing(world), sign_up()) == ([], 201)

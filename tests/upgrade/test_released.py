@@ -3,7 +3,9 @@
 import gzip
 import json
 import sqlite3
-from contextlib import suppress
+import subprocess
+import sys
+from contextlib import closing, suppress
 
 import boto3
 import pytest
@@ -23,6 +25,12 @@ from tests.support.stores import contents
 from tests.support.world import PASSWORD
 
 pytestmark = pytest.mark.parametrize("game", FORMATS, indirect=True)
+KEEPS_IT_OPEN = """
+import sqlite3, sys
+db = sqlite3.connect(sys.argv[1])
+print(*db.execute("PRAGMA user_version"), flush=True)
+input()
+"""
 
 
 def succeed(*arguments):
@@ -122,13 +130,37 @@ def check_whole(store, game):
     assert run_audit(store).differences == []
 
 
-def test_a_folder_is_upgraded_when_it_is_opened(released_folder, game, monkeypatch):
+def test_a_folder_is_upgraded_when_it_is_opened_for_writing(released_folder, game, monkeypatch):
     """With the whole launch list, where the others gain one word."""
     monkeypatch.setattr("peer_revenue.papers.stocks.launch_words", launch_words)
-    assert f"from format {game.format} to {FORMAT}" in succeed("audit", "--data", released_folder)
-    assert "format" not in succeed("audit", "--data", released_folder)
+    assert f"from format {game.format} to {FORMAT}" in succeed(
+        "players", "recover", "bo", "--data", released_folder
+    )
+    assert "Upgrading" not in succeed("upgrade", "--data", released_folder)
     check_whole(store := open_folder(released_folder), game)
     assert (len(read_stocks(store)) > len(launch_words())) == (game.format == 1)
+
+
+def test_a_command_that_only_reads_leaves_an_older_server_its_folder(released_folder, game, tmp_path):
+    file = released_folder / "store.sqlite3"
+    before = file.read_bytes()
+    with closing(sqlite3.connect(file, isolation_level=None)) as older_server:
+        older_server.execute("SELECT count(*) FROM items").fetchall()
+        assert "Differences: none" in succeed("audit", "--data", released_folder)
+        assert "bo " in succeed("players", "list", "--data", released_folder)
+        succeed("export", tmp_path / "out", "--data", released_folder)
+        assert json.loads((tmp_path / "out").read_text().partition("\n")[0])["format"] == game.format
+        assert file.read_bytes() == before
+        assert older_server.execute("PRAGMA user_version").fetchall() == [(game.format,)]
+
+
+def test_a_folder_is_not_upgraded_under_an_older_server(released_folder, game):
+    command = [sys.executable, "-c", KEEPS_IT_OPEN, released_folder / "store.sqlite3"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as older_server:
+        older_server.stdout.readline()
+        assert "stop it first" in call("suspend", "bo", "--data", released_folder).stderr
+        older_server.communicate(b"\n")
+    assert f"from format {game.format}" in succeed("suspend", "bo", "--data", released_folder)
 
 
 def test_a_table_is_readable_and_unchanged_until_it_is_upgraded(released_table, game):
@@ -161,15 +193,14 @@ def test_a_table_that_is_not_upgraded_exports_in_its_own_format(released_table, 
         assert json.loads(next(lines))["format"] == game.format
 
 
-def test_a_released_server_that_is_still_running_can_write_nothing(released_folder, game):
-    old = sqlite3.connect(released_folder / "store.sqlite3", isolation_level=None)
-
+def test_a_released_server_can_write_nothing_to_an_upgraded_folder(released_folder, game):
     def would_write():
         """Format 1 just tries. Later ones ask first."""
-        if game.format > 1:
-            return old.execute("PRAGMA user_version").fetchone()[0] <= game.format
-        with suppress(sqlite3.OperationalError):
-            return old.execute("REPLACE INTO items VALUES ('some', 'item', 1, NULL, '{}')")
+        with closing(sqlite3.connect(released_folder / "store.sqlite3", isolation_level=None)) as old:
+            if game.format > 1:
+                return old.execute("PRAGMA user_version").fetchone()[0] <= game.format
+            with suppress(sqlite3.OperationalError):
+                return old.execute("REPLACE INTO items VALUES ('some', 'item', 1, NULL, '{}')").rowcount
 
     assert would_write()
     open_folder(released_folder)

@@ -8,10 +8,12 @@ from peer_revenue.errors import Forbidden, NotFound, Unauthenticated
 from peer_revenue.market.portfolio import Portfolio
 from peer_revenue.model import Model
 from peer_revenue.store.base import Check, Key, Store
-from peer_revenue.store.record import Record
+from peer_revenue.store.record import Record, each_item
 
 # Every account that there has been, for the rankings and the audit to walk.
 ROSTER = "roster"
+# A deleted account's entry there. Its id is random and leads to nobody, and a restore deletes it again by that.
+DELETED = '{"deleted":true}'
 
 
 class ApiKey(Model):
@@ -73,3 +75,8 @@ def find_account(store: Store, handle: str) -> Account:
     if found := Handle.get(store, handle_key(handle.strip()[:100])):
         return read_account(store, found.account_id)
     raise NotFound("unknown_handle", f"No account has the handle {handle[:40]!r}.")
+
+
+def read_roster(store: Store) -> dict[str, bool]:
+    """Every account's id, and whether it has been deleted."""
+    return {item.key.sk: item.body == DELETED for item in each_item(store, ROSTER)}

@@ -18,6 +18,11 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except (Refusal, Unavailable) as error:
             raise click.ClickException(str(error)) from error
+        except OSError as error:
+            # Click ends quietly when its reader has gone.
+            if isinstance(error, BrokenPipeError):
+                raise
+            raise click.ClickException(f"{error.filename or 'A file'}: {error.strerror or error}.") from error
         except Conflict as error:
             raise click.ClickException("The store is busy with other writers. Run this again.") from error
 

@@ -22,7 +22,7 @@ from peer_revenue.store.sqlite import SqliteStore
 
 
 @click.command()
-@with_store(any_format=True)
+@with_store(read_only=True)
 def audit(store: Store) -> None:
     """Replay the ledger against every balance, position and quote."""
     if isinstance(store, SqliteStore):
@@ -109,7 +109,7 @@ def _indexed(store: Store) -> int:
 @click.command()
 @with_store(any_format=True)
 def upgrade(store: Store) -> None:
-    """Bring a table up to this release's format. A data folder is upgraded whenever it is opened."""
+    """Bring a table up to this release's format. Any command that writes upgrades a data folder."""
     read_calendar(store).require_not_restoring()
     if not upgrade_aloud(store):
         click.echo(f"The store is in format {FORMAT}.")

@@ -7,6 +7,7 @@ import click
 from peer_revenue.accounts.account import ROSTER, Account
 from peer_revenue.accounts.credentials import issue_recovery_code
 from peer_revenue.accounts.links import create_invitation, revoke_invitations
+from peer_revenue.cli.backup import forget
 from peer_revenue.cli.stores import with_store
 from peer_revenue.features.trading.ledger import LedgerEntry
 from peer_revenue.runtime import current
@@ -20,8 +21,11 @@ def players() -> None:
     """List, invite and help players."""
 
 
+players.add_command(forget)
+
+
 @players.command("list")
-@with_store(any_format=True)
+@with_store(read_only=True)
 def list_players(store: Store) -> None:
     """Every account, by handle, with the day that it joined."""
     rows = []

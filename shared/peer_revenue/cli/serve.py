@@ -112,6 +112,8 @@ def serve(
         stack.enter_context(every(1, lambda: run_pricer(store)))
         stack.enter_context(every(2, lambda: run_indexer(store)))
         stack.enter_context(every(3600, lambda: store.purge_expired(int(time.time()))))
+        stack.enter_context(every(3600, store.rewrite_after_erasures))
+        stack.enter_context(every(10, store.empty_journal))
         stack.enter_context(every(30, lambda: watch_progress(current())))
         if send_mail:
             stack.enter_context(every(1, send_mail))

@@ -15,10 +15,10 @@ from platformdirs import user_data_path
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.runtime import Runtime, configure
 from peer_revenue.search.state import recorded_bucket
-from peer_revenue.store.base import FORMAT, Store
+from peer_revenue.store.base import Store
 from peer_revenue.store.files import Files
 from peer_revenue.store.sqlite import SqliteStore
-from peer_revenue.upgrade.runner import stored_format, upgrade_store
+from peer_revenue.upgrade.runner import upgrade_store
 
 Command = Callable[..., None]
 STORE_FILE = "store.sqlite3"
@@ -31,24 +31,28 @@ data_option = click.option(
 )
 
 
-def open_folder(data: Path | None, *, create: bool = True) -> SqliteStore:
-    folder = data.expanduser() if data else user_data_path("peer-revenue", appauthor=False)
+def default_folder() -> Path:
+    return user_data_path("peer-revenue", appauthor=False)
+
+
+def open_folder(data: Path | None, *, create: bool = True, read_only: bool = False) -> SqliteStore:
+    """Upgrades it, unless it is only to be read."""
+    folder = data.expanduser() if data else default_folder()
+    path = folder / STORE_FILE
     try:
-        if not create and not (folder / STORE_FILE).exists():
+        if not create and not path.exists():
             raise click.ClickException(f"There is no store in {folder}. Name its folder with --data.")
-        if not create and not (folder / STORE_FILE).stat().st_size:
-            raise click.ClickException(
-                f"{folder / STORE_FILE} is an empty file, and no store. Restore a backup."
-            )
+        if not create and not path.stat().st_size:
+            raise click.ClickException(f"{path} is an empty file, and no store. Restore a backup.")
+        if read_only:
+            return SqliteStore(path, read_only=True)
         folder.mkdir(parents=True, exist_ok=True)
         # It holds password hashes. SQLite gives its journal files the same mode.
-        os.close(os.open(folder / STORE_FILE, os.O_RDWR | os.O_CREAT, 0o600))
+        os.close(os.open(path, os.O_RDWR | os.O_CREAT, 0o600))
+        with FileLock(path.with_suffix(".upgrade-lock")):
+            upgrade_aloud(store := SqliteStore(path))
     except OSError as error:
         raise click.ClickException(f"Cannot use the data folder {folder}: {error.strerror}.") from error
-    store = SqliteStore(folder / STORE_FILE)
-    if stored_format(store) < FORMAT:
-        with FileLock(store.path.with_suffix(".upgrade-lock")):
-            upgrade_aloud(store)
     return store
 
 
@@ -56,7 +60,7 @@ def upgrade_aloud(store: Store) -> bool:
     return upgrade_store(store, lambda line: click.echo(line, err=True))
 
 
-def _open_table(name: str, *, any_format: bool) -> Store:
+def open_table(name: str, *, any_format: bool) -> Store:
     # Here and for the bucket, because boto3 would be 16% of the start of every command on a folder.
     from botocore.exceptions import BotoCoreError
 
@@ -85,10 +89,12 @@ def _open_bucket(store: Store, table: str) -> Files | None:
     return S3Files(bucket, Path(copies))
 
 
-def with_store(*, create: bool = False, any_format: bool = False) -> Callable[[Command], Command]:
+def with_store(
+    *, create: bool = False, any_format: bool = False, read_only: bool = False
+) -> Callable[[Command], Command]:
     """Gives a command both options, and the open store as its first argument.
 
-    Without `any_format`, a table that has not been upgraded is refused.
+    A table that has not been upgraded is refused, unless the command takes `any_format` or is `read_only`.
     """
 
     def decorate(command: Command) -> Command:
@@ -98,7 +104,11 @@ def with_store(*, create: bool = False, any_format: bool = False) -> Callable[[C
         def run(data: Path | None, table: str | None, **options: Any) -> None:
             if data and table:
                 raise click.UsageError("Give --data or --table, not both.")
-            store = _open_table(table, any_format=any_format) if table else open_folder(data, create=create)
+            store = (
+                open_table(table, any_format=any_format or read_only)
+                if table
+                else open_folder(data, create=create, read_only=read_only)
+            )
             configure(Runtime(store, files=_open_bucket(store, table) if table else None))
             command(store, **options)
 

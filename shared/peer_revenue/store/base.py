@@ -57,6 +57,8 @@ class Put:
 class Delete:
     key: Key
     expect: int | None = None
+    # Also clears the engine's files of what this and all earlier writes have deleted or replaced.
+    erase: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """Files that never change once written, in a folder (here) or in S3 (`s3`). The search index is made of them."""
 
 import shutil
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, Protocol
 from uuid import uuid4
@@ -33,10 +33,21 @@ class Files(Protocol):
         """Does nothing if there is no such file."""
 
 
-def move_whole(source: Path, target: Path) -> None:
-    """Even between disks, `target` never names part of a file."""
+@contextmanager
+def written_whole(target: Path) -> Iterator[Path]:
+    """Gives a path to write to. `target` never names part of a file, and a failure leaves nothing behind."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    Path(shutil.move(source, target.with_name(f"{uuid4().hex}.part"))).replace(target)
+    partial = target.with_name(f"{uuid4().hex}.part")
+    try:
+        yield partial
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def move_whole(source: Path, target: Path) -> None:
+    with written_whole(target) as partial:
+        shutil.move(source, partial)
 
 
 class FolderFiles:

@@ -6,14 +6,13 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from botocore.session import get_session
 
 from peer_revenue.store.base import Unavailable
-from peer_revenue.store.files import FileInfo, move_whole
+from peer_revenue.store.files import FileInfo, move_whole, written_whole
 
 PREFIX = "index/"
 CONFIG = Config(
@@ -56,15 +55,9 @@ class S3Files:
     def fetch(self, name: str) -> Path:
         path = self._copies / name
         if not path.exists():
-            self._copies.mkdir(parents=True, exist_ok=True)
-            partial = path.with_name(f"{uuid4().hex}.part")
-            try:
-                with _reaching_s3(), partial.open("wb") as file:
-                    body = self._client.get_object(Bucket=self.bucket, Key=PREFIX + name)["Body"]
-                    shutil.copyfileobj(body, file, 1 << 20)
-                partial.replace(path)
-            finally:
-                partial.unlink(missing_ok=True)
+            with written_whole(path) as partial, _reaching_s3(), partial.open("wb") as file:
+                body = self._client.get_object(Bucket=self.bucket, Key=PREFIX + name)["Body"]
+                shutil.copyfileobj(body, file, 1 << 20)
         return path
 
     def is_local(self, name: str) -> bool:

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from hashlib import sha256
 from typing import Any
 
-from peer_revenue.accounts.account import ROSTER
+from peer_revenue.accounts.account import DELETED, ROSTER, Account, read_roster
 from peer_revenue.errors import Invalid, Rejected
 from peer_revenue.features.for_you.background import PROGRESS
+from peer_revenue.features.mail.subscription import Subscription
 from peer_revenue.papers.calendar import CALENDAR, Calendar, read_calendar
 from peer_revenue.papers.stocks import STOCKS
 from peer_revenue.search.state import STATE
@@ -32,7 +34,9 @@ def export_lines(store: Store) -> Iterator[str]:
     if store.get(UPGRADE):
         calendar.require_writable()
     before = _activity(store)
-    yield json.dumps({"kind": KIND, "format": stored_format(store)})
+    # In the header too, so that restoring an older backup need not read all of this one.
+    deleted = [account_id for account_id, is_deleted in read_roster(store).items() if is_deleted]
+    yield json.dumps({"kind": KIND, "format": stored_format(store), "deleted": deleted})
     digest, items = sha256(), 0
     for item in (item for item in store.scan() if not is_derived(item.key)):
         line = json.dumps([*item.key, item.expires, item.body], ensure_ascii=False)
@@ -84,6 +88,32 @@ def restore_lines(
     return items
 
 
+def deleted_in(lines: Iterable[str], *, scan: bool) -> set[str]:
+    """The accounts that a backup records as deleted. Before format 3, only a `scan` of all of it finds them."""
+    rows = _filled(lines)
+    if "deleted" in (header := _header(rows)) or not scan:
+        return set(header.get("deleted", ()))
+    roster = (json.loads(row) for row in rows if row.startswith(f'["{ROSTER}"'))
+    return {account_id for _, account_id, _, body in roster if body == DELETED}
+
+
+def closed(put: Put) -> list[Put]:
+    """What to restore of an account that is about to be deleted again. Meanwhile it cannot act, or be mailed."""
+    account_id = put.key.pk.partition("#")[2]
+    if put.key == Account.key_of(account_id) and (body := json.loads(put.body))["state"] != "deleted":
+        return [replace(put, body=json.dumps(body | {"state": "closing"}))]
+    return [] if put.key == Subscription.key_of(account_id) else [put]
+
+
+def _header(rows: Iterator[str]) -> dict[str, Any]:
+    header = _object(next(rows, ""))
+    if header.get("kind") != KIND or not isinstance(header.get("format"), int):
+        raise Invalid("not_a_backup", "This is not a file that `peer-revenue export` wrote.")
+    if header["format"] > FORMAT:
+        raise NewerFormat(header["format"])
+    return header
+
+
 def _filled(lines: Iterable[str]) -> Iterator[str]:
     return filter(None, (line.strip("\r\n ") for line in lines))
 
@@ -91,11 +121,7 @@ def _filled(lines: Iterable[str]) -> Iterator[str]:
 def _verify(lines: Iterable[str]) -> tuple[int, int, str]:
     """Its format, its number of items and its digest."""
     rows = _filled(lines)
-    header = _object(next(rows, ""))
-    if header.get("kind") != KIND or not isinstance(header.get("format"), int):
-        raise Invalid("not_a_backup", "This is not a file that `peer-revenue export` wrote.")
-    if header["format"] > FORMAT:
-        raise NewerFormat(header["format"])
+    header = _header(rows)
     digest, items, row = sha256(), 0, ""
     for row in rows:
         if row.startswith("["):

@@ -7,6 +7,7 @@ the pipeline, notes since when each has stood still.
 from contextlib import suppress
 from datetime import datetime, timedelta
 
+from peer_revenue.clock import is_in_the_future
 from peer_revenue.ingest import state as ingest
 from peer_revenue.ingest.status import harvest_stuck_hours, late_hours
 from peer_revenue.model import Model
@@ -16,6 +17,7 @@ from peer_revenue.runtime import Runtime
 from peer_revenue.search import state as search
 from peer_revenue.store.base import Conflict, Key
 from peer_revenue.store.record import Record
+from peer_revenue.store.sqlite import SqliteStore
 
 WATCH = Key("meta", "watch")
 LATE_HOURS = 6
@@ -51,7 +53,11 @@ def watch_progress(runtime: Runtime) -> None:
         return
     watch = Watch.get(store, WATCH) or Watch()
     before, places = watch.waiting, _places(runtime, calendar)
-    kept = {part: standstill for part, standstill in before.items() if places.get(part) == standstill.place}
+    kept = {
+        part: standstill
+        for part, standstill in before.items()
+        if places.get(part) == standstill.place and not is_in_the_future(standstill.since, runtime.clock())
+    }
     watch.waiting = {
         part: Standstill(place=place, since=runtime.clock()) for part, place in places.items()
     } | kept
@@ -62,7 +68,7 @@ def watch_progress(runtime: Runtime) -> None:
 
 
 def find_faults(runtime: Runtime) -> dict[str, str]:
-    """A sentence for each of `listing`, `harvest`, `settlement` and `index` that needs the operator."""
+    """A sentence for each part that needs the operator, by its name."""
     store, now, faults = runtime.store, runtime.clock(), {}
     calendar, following = ingest.read_state(store)
     if not runtime.offline and (hours := late_hours(calendar, following, now)) >= LATE_HOURS:
@@ -71,6 +77,8 @@ def find_faults(runtime: Runtime) -> dict[str, str]:
         faults["harvest"] = f"A page of arXiv's catalogue has been asked for in vain for {int(hours)} hours."
     if not calendar.is_writable:
         faults["settlement"] = "Nothing can settle until a restore or an upgrade has finished."
+    elif isinstance(store, SqliteStore) and (trouble := store.trouble_writing()):
+        faults["store"] = trouble
     places = _places(runtime, calendar)
     for part, standstill in (Watch.get(store, WATCH) or Watch()).waiting.items():
         if places.get(part) == standstill.place and now - standstill.since >= STUCK_AFTER[part]:

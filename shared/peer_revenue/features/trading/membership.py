@@ -5,6 +5,7 @@ from datetime import datetime
 
 from peer_revenue.accounts import throttle
 from peer_revenue.accounts.account import (
+    DELETED,
     ROSTER,
     Account,
     Handle,
@@ -96,7 +97,14 @@ def _erase(store: Store, account_id: str, now: datetime) -> None:
     account.state, account.handle, account.password_hash, account.recovery_digest = "deleted", "", "", ""
     dropped = drop_api_keys(account)
     # The roster is where an export under way looks for changes.
-    left = Put(Key(ROSTER, account_id), '{"deleted":true}', expect=None)
+    left = Put(Key(ROSTER, account_id), DELETED, expect=None)
     store.write(
-        [account.put(), entry, left, Delete(handle), remove_from_rankings(store, account_id), *dropped]
+        [
+            account.put(),
+            entry,
+            left,
+            Delete(handle, erase=True),
+            remove_from_rankings(store, account_id),
+            *dropped,
+        ]
     )
