@@ -1,15 +1,19 @@
 """A store whose file was damaged, and an export that is stopped half way."""
 
+import errno
 import os
 import random
 import signal
 import sqlite3
 import sys
-from contextlib import closing
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
 
-from peer_revenue.cli.stores import STORE_FILE
+from peer_revenue.cli.stores import STORE_FILE, open_folder
+from peer_revenue.search.segments import opened
+from peer_revenue.search.state import read_state
 from tests.support.server import call, run
 from tests.support.world import entry, few_words
 
@@ -83,3 +87,30 @@ def test_an_export_that_is_stopped_leaves_nothing(world, tmp_path, number):
         preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     )
     assert (result.returncode, list(backups.iterdir())) == (128 + number, [])
+
+
+@pytest.mark.parametrize("full", ["temporary folder", "data folder"])
+def test_reindex_on_a_full_disk_says_so_and_loses_and_leaves_nothing(data, monkeypatch, full):
+    def half_move(source, target):
+        Path(target).write_bytes(b"half")
+        raise OSError(errno.ENOSPC, "No space left on device", str(target))
+
+    def no_room_for_a_segment(files, segments):
+        with opened(files, segments) as (index, folder):
+            # As on a full disk, tantivy then cannot record a new file.
+            (folder / ".managed.json").unlink(missing_ok=True)
+            (folder / ".managed.json").mkdir()
+            yield index, folder
+
+    before = sorted((data / "store.index").iterdir())
+    with monkeypatch.context() as patch:
+        if full == "data folder":
+            patch.setattr("shutil.move", half_move)
+        else:
+            patch.setattr("peer_revenue.search.writing.opened", contextmanager(no_room_for_a_segment))
+        result = call("reindex", "--data", data)
+    assert result.exit_code == 1
+    assert ("No space left" if full == "data folder" else "cannot be written in") in result.stderr
+    assert sorted((data / "store.index").iterdir()) == before
+    assert sum(segment.papers for segment in read_state(open_folder(data)).segments) == 50
+    assert "Indexed 50 papers" in call("reindex", "--data", data).output

@@ -19,7 +19,7 @@ import tantivy
 
 from peer_revenue.search.documents import register_tokenizers, schema
 from peer_revenue.search.state import Segment, read_state
-from peer_revenue.store.base import Store
+from peer_revenue.store.base import Store, Unavailable
 from peer_revenue.store.files import Files
 
 DOWNLOADS_AT_ONCE = 16
@@ -83,7 +83,10 @@ def fetch_segments(files: Files, segments: Sequence[Segment]) -> dict[str, Path]
 @cache
 def _empty_meta() -> dict[str, Any]:
     with TemporaryDirectory(prefix="peer-revenue-") as folder:
-        tantivy.Index(schema(), folder).config_reader("manual")
+        try:
+            tantivy.Index(schema(), folder).config_reader("manual")
+        except ValueError as error:
+            raise Unavailable(f"The search index cannot be opened: {error}") from error
         return read_meta(Path(folder))
 
 

@@ -3,8 +3,10 @@
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
+from tempfile import gettempdir
 from typing import Any
 
 import tantivy
@@ -13,6 +15,7 @@ from peer_revenue.papers.paper import Paper
 from peer_revenue.search.documents import document, month_number, schema
 from peer_revenue.search.segments import checksum, opened, read_meta, searcher_of
 from peer_revenue.search.state import Segment
+from peer_revenue.store.base import Unavailable
 from peer_revenue.store.files import Files
 
 # The least memory that tantivy takes, and enough more that a step's papers make one segment.
@@ -44,7 +47,7 @@ def segments_of(files: Files, papers: Sequence[Paper], generation: int, *, toget
     for group in periods.values():
         days, months = [paper.appeared.day for paper in group], [month_number(paper.id) for paper in group]
         with opened(files, []) as (index, folder):
-            with index.writer(WRITER_BYTES + WRITER_BYTES_A_PAPER * len(group), 1) as writer:
+            with _writer(index, len(group)) as writer:
                 for paper in group:
                     writer.add_document(document(paper))
             made += _store(files, folder, [], period=period_of(max(days)), **_about(days, months, generation))
@@ -62,7 +65,7 @@ def without(files: Files, segments: list[Segment], ids: Collection[str]) -> list
     for segment in near:
         with opened(files, [segment]) as (index, folder):
             if index.searcher().search(doomed, 1, count=False).hits:
-                with index.writer(WRITER_BYTES, 1) as writer:
+                with _writer(index) as writer:
                     writer.delete_documents_by_query(doomed)
             about = _about(segment.days, segment.months, segment.generation)
             kept += _store(files, folder, [segment], period=segment.period, **about)
@@ -76,11 +79,23 @@ def merged(files: Files, segments: list[Segment]) -> list[Segment] | None:
         return None
     days, months = [day for one in group for day in one.days], [at for one in group for at in one.months]
     with opened(files, group) as (index, folder):
-        with index.writer(WRITER_BYTES, 1):
+        with _writer(index):
             pass
         about = _about(days, months, group[0].generation)
         made = list(_store(files, folder, group, period=group[0].period, **about))
     return [*(one for one in segments if one not in group), *made] if len(made) < len(group) else None
+
+
+@contextmanager
+def _writer(index: tantivy.Index, papers: int = 0) -> Iterator[tantivy.IndexWriter]:
+    """tantivy's own `with` hides a commit that fails, so on a full disk the papers would be left out unnoticed."""
+    try:
+        writer = index.writer(WRITER_BYTES + WRITER_BYTES_A_PAPER * papers, 1)
+        yield writer
+        writer.commit()
+        writer.wait_merging_threads()
+    except ValueError as error:
+        raise Unavailable(f"The search index cannot be written in {gettempdir()}: {error}") from error
 
 
 def _mergeable(segments: list[Segment]) -> Iterator[list[Segment]]:
