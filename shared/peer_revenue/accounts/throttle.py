@@ -26,6 +26,8 @@ def _duration(seconds: int) -> str:
 
 @dataclass(frozen=True)
 class Limit:
+    # Part of the stored key, so it never changes. `what` is for the message.
+    name: str
     what: str
     most: int
     seconds: int
@@ -45,11 +47,11 @@ class Limit:
         return RateWindow(ends=window.ends, count=window.count + times)
 
 
-SIGN_UPS = Limit("sign-ups from one address", 60, 3600)
-FAILED_SIGN_INS = Limit("wrong passwords from one address", 20, 900)
+SIGN_UPS = Limit("sign_ups", "sign-ups from one address", 60, 3600)
+FAILED_SIGN_INS = Limit("wrong_passwords", "wrong passwords from one address", 20, 900)
 # Right or wrong, a password costs a slow hash.
-PASSWORD_CHECKS = Limit("sign-ins and other uses of a password from one address", 100, 900)
-ORDERS = Limit("orders", 120, 60)
+PASSWORD_CHECKS = Limit("passwords", "sign-ins and other uses of a password from one address", 100, 900)
+ORDERS = Limit("orders", "orders", 120, 60)
 
 
 class Counter(Record):
@@ -59,7 +61,7 @@ class Counter(Record):
 
 
 def _read(store: Store, limit: Limit, address: str) -> Counter:
-    return Counter(name=sha256(f"{limit.what} {address}".encode()).hexdigest()[:32]).load(store)
+    return Counter(name=sha256(f"{limit.name} {address}".encode()).hexdigest()[:32]).load(store)
 
 
 @retried

@@ -118,8 +118,12 @@ class IngestState(Record):
         if self.harvest and self.harvest.last > today(now + SKEW):
             # It began on a day that has yet to come.
             self.harvest = None
-        elif self.harvest and is_in_the_future(self.harvest.checked_at or now, now):
-            self.harvest.checked_at = None
+        elif self.harvest:
+            if is_in_the_future(self.harvest.checked_at or now, now):
+                self.harvest.checked_at = None
+            for sweep in self.harvest.sweeps.values():
+                if is_in_the_future(sweep.last_try or now, now):
+                    sweep.first_try = sweep.last_try = None
         return self.model_dump() != before
 
     def end_waits(self, now: datetime, *, unblock: bool) -> None:

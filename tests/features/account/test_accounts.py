@@ -1,9 +1,12 @@
 import logging
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
 from peer_revenue.accounts import throttle
+from peer_revenue.accounts.throttle import SIGN_UPS, spend
+from peer_revenue.errors import TooMany
 from tests.support.stores import Watched
 from tests.support.world import PASSWORD
 
@@ -195,3 +198,9 @@ def test_a_request_meant_for_another_account_is_refused_even_under_the_same_hand
         403,
         "wrong_account",
     )
+
+
+def test_a_limit_that_is_reworded_keeps_its_count(world):
+    spend(world.store, SIGN_UPS, "192.0.2.1", world.now, SIGN_UPS.most)
+    with pytest.raises(TooMany, match="new accounts"):
+        spend(world.store, replace(SIGN_UPS, what="new accounts"), "192.0.2.1", world.now)

@@ -284,3 +284,24 @@ def test_the_mail_waits_for_the_queued_orders_that_it_tells_of(mailing):
     assert mailing.send() == []
     mailing.price()
     assert "Your order filled: bought 2 $RSNG" in text_of(*mailing.send())
+
+
+def test_mail_that_was_put_off_while_the_clock_was_ahead_fails_health_and_goes_once_it_is_right(mailing):
+    mailing.subscriber()
+    mailing.settle(reasoning=1)
+    mailing.now += timedelta(days=365)
+    mailing.ask(mailing.sign_up("bea"), BEA)
+    mailing.server.at_rcpt.update(dict.fromkeys((ADA, BEA), "451 Later"))
+    assert mailing.send() + later(mailing, days=-365) + later(mailing, hours=1) == []
+    assert mailing.api("GET", "/health").json["figures"] == {"failing": "mail"}
+    mailing.server.at_rcpt.clear()
+    assert recipients(later(mailing, minutes=15)) == [ADA, BEA]
+
+
+def test_a_confirmation_asked_for_while_the_clock_was_ahead_can_be_asked_for_again(mailing):
+    token = mailing.sign_up()
+    mailing.now += timedelta(days=60)
+    mailing.ask(token, ADA)
+    assert (recipients(mailing.send()), later(mailing, days=-60)) == ([ADA], [])
+    mailing.ask(token, ADA)
+    assert recipients(mailing.send()) == [ADA]

@@ -37,7 +37,7 @@ A_NIGHT = 3
 # Every word is settled every night, even a dormant or a hidden one. Discovery has a few more places of its own.
 MOST_WORDS = 2000
 # A refusal costs the player nothing, and the site up to a few thousand reads.
-TRIES = throttle.Limit("tries at proposing", 20, 3600)
+TRIES = throttle.Limit("proposals", "tries at proposing", 20, 3600)
 # When to ask again, while the time of the next settlement is not known.
 RETRY_SECONDS = 3600
 

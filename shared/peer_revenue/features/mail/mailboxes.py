@@ -21,13 +21,13 @@ log = logging.getLogger(__name__)
 StopReason = Literal["bounce", "complaint"]
 DAY, MONTH = 86_400, 30 * 86_400
 FOR_AN_ADDRESS = (
-    Limit("unanswered confirmations to one address in a day", 1, DAY),
-    Limit("unanswered confirmations to one address in a month", 3, MONTH),
+    Limit("address_daily", "unanswered confirmations to one address in a day", 1, DAY),
+    Limit("address_monthly", "unanswered confirmations to one address in a month", 3, MONTH),
 )
 # For all the spellings that may be one mailbox. These leave room to correct a spelling that was not.
 FOR_A_MAILBOX = (
-    Limit("unanswered confirmations to one mailbox in a day", 3, DAY),
-    Limit("unanswered confirmations to one mailbox in a month", 6, MONTH),
+    Limit("mailbox_daily", "unanswered confirmations to one mailbox in a day", 3, DAY),
+    Limit("mailbox_monthly", "unanswered confirmations to one mailbox in a month", 6, MONTH),
 )
 STOP_DAYS = 90
 

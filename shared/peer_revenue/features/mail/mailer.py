@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Literal
 
-from peer_revenue.clock import Clock
+from peer_revenue.clock import Clock, is_in_the_future, must_wait
 from peer_revenue.errors import NotReady
 from peer_revenue.features.mail.composing import Composer
 from peer_revenue.features.mail.mailboxes import (
@@ -109,10 +109,10 @@ def _note_failure(
     # Anyone can ask for one to an address that puts it off. That is no fault of a site whose digests go out.
     if not failure and confirmation_put_off and not progress.sent:
         failure = "a confirmation has been put off"
-    if progress.failure != failure:
+    if progress.failure != failure or is_in_the_future(progress.failing_since or now, now):
         log.warning("Mail is %s", f"waiting: {failure}" if failure else "no longer waiting.")
         progress.failure = failure
-        progress.failing_since = (progress.failing_since or now) if failure else None
+        progress.failing_since = min(progress.failing_since or now, now) if failure else None
         store.write([progress.put()])
     return failure
 
@@ -135,9 +135,9 @@ class _Post:
                 break
             # Another worker has it, or the player has just changed their mind.
             with suppress(Conflict):
-                if pending.next_try <= now:
+                if not must_wait(pending.next_try, now, LONGEST_PAUSE):
                     self._attend_to(pending, now)
-                put_off |= pending.next_try > now
+                put_off |= must_wait(pending.next_try, now, LONGEST_PAUSE)
         return put_off
 
     def _attend_to(self, pending: PendingConfirmation, now: datetime) -> None:
@@ -153,6 +153,7 @@ class _Post:
             stop_address(self.store, subscription.email, "bounce", now, any_case=False)
         except MailDeferred as cause:
             log.warning("A confirmation was put off: %s.", cause)
+            pending.asked = min(pending.asked, now)
             waited = now - pending.asked
             pending.next_try = now + min(max(waited, SHORTEST_PAUSE), LONGEST_PAUSE)
             self.store.write([pending.delete() if waited > GIVE_UP_AFTER else pending.put()])

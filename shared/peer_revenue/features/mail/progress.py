@@ -2,6 +2,7 @@
 
 from datetime import date, datetime, timedelta
 
+from peer_revenue.clock import must_wait
 from peer_revenue.store.base import Key, Store
 from peer_revenue.store.record import Record
 
@@ -29,7 +30,7 @@ class MailProgress(Record):
     def begin_round_if_due(self, settled: date, now: datetime) -> None:
         if settled > self.day:
             self.day, self.rounds, self.sent, self.put_off = settled, 0, 0, 0
-        elif not self.next_round or now < self.next_round:
+        elif not self.next_round or must_wait(self.next_round, now, FIRST_PAUSE * 2**self.rounds):
             return
         self.after, self.unfinished, self.next_round = "", False, None
 

@@ -14,6 +14,7 @@ from peer_revenue.accounts.account import ROSTER, personal_key, read_account, un
 from peer_revenue.accounts.links import code_digest, code_of, follow, new_secret
 from peer_revenue.accounts.throttle import Limit
 from peer_revenue.arxiv.schedule import newest_announced
+from peer_revenue.clock import must_wait
 from peer_revenue.errors import NotFound
 from peer_revenue.features.mail.mailboxes import lift_stops, refund_confirmation
 from peer_revenue.features.results.looks import Seen
@@ -28,8 +29,10 @@ SubscriptionState = Literal["off", "unconfirmed", "on", "stopped"]
 SUBSCRIBERS = "mail#subscribers"
 OUTBOX = "mail#confirmations"
 FRIDAY = 4
-FOR_AN_ACCOUNT = Limit("confirmation mails for one account", 5, 86_400)
-FOR_A_CLIENT = Limit("confirmation mails asked for from one network address", 40, 3600)
+FOR_AN_ACCOUNT = Limit("confirmations_by_account", "confirmation mails for one account", 5, 86_400)
+FOR_A_CLIENT = Limit(
+    "confirmations_by_client", "confirmation mails asked for from one network address", 40, 3600
+)
 # The same request within this time is a second click, or a reply that was lost.
 REPEAT_WITHIN = timedelta(hours=1)
 LINK_DAYS = 7
@@ -98,7 +101,7 @@ def subscribe(
 def _needs_confirming(subscription: Subscription | None, email: str, now: datetime) -> bool:
     if not subscription or subscription.email != email:
         return True
-    just_asked = subscription.asked and now < subscription.asked + REPEAT_WITHIN
+    just_asked = subscription.asked and must_wait(subscription.asked + REPEAT_WITHIN, now, REPEAT_WITHIN)
     return not (subscription.state == "on" or (subscription.state == "unconfirmed" and just_asked))
 
 

@@ -29,7 +29,7 @@ def post_seen_changes(body: Changes) -> ChangeResults:
     return ChangeResults(refusals=change_seen(current().store, account_id, body.changes))
 
 
-PAPER_REQUESTS = Limit("papers asked for", 200, 86_400)
+PAPER_REQUESTS = Limit("paper_requests", "papers asked for", 200, 86_400)
 
 
 class WantedPapers(Body):
