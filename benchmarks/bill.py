@@ -25,7 +25,7 @@ from peer_revenue.features.mail.progress import PROGRESS
 from peer_revenue.features.status.health import watch_progress
 from peer_revenue.features.trading.settlement import begin_settlement, continue_settlement
 from peer_revenue.ingest.loop import follow
-from peer_revenue.ingest.run import Worker
+from peer_revenue.ingest.state import Worker
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.intake import record_listing
 from peer_revenue.papers.lists import EVERYTHING, FIRST_LOOK_DAYS, read_page

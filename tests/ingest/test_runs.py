@@ -10,11 +10,11 @@ import pytest
 from peer_revenue.arxiv.taxonomy import SUBJECTS
 from peer_revenue.cli.stand_ins import LocalContext
 from peer_revenue.errors import Invalid, Rejected
-from peer_revenue.ingest import drafts, from_catchup, from_rss
 from peer_revenue.ingest import handler as ingest
+from peer_revenue.ingest import sources
 from peer_revenue.ingest.planning import history_start
-from peer_revenue.ingest.run import IngestRun
 from peer_revenue.ingest.settings import IngestSettings
+from peer_revenue.ingest.state import IngestRun
 from peer_revenue.store.base import Delete
 from tests.support.fake_arxiv import paper
 from tests.support.following import FRI, MON, THU, TUE, WED, Following, ids
@@ -111,7 +111,7 @@ def test_a_worker_killed_before_any_one_write_loses_nothing(system, arxiv, monke
     monkeypatch.setattr(Following, "price", lambda _: None)
     system.store = whole = Watched(system.store)
     # Two subjects are enough, and each request is a write.
-    for module in (from_catchup, from_rss):
+    for module in (sources, sources):
         monkeypatch.setattr(module, "SUBJECTS", {name: SUBJECTS[name] for name in ("cs", "math")})
 
     def night(system):
@@ -142,12 +142,12 @@ def test_a_day_comes_in_on_dynamodb_too(arxiv, monkeypatch):
 def test_a_large_draft_is_split_and_one_with_a_part_missing_is_not_used(week, store):
     rng = random.Random(1)
     entries = [entry(MON, abstract=rng.randbytes(900).hex()) for _ in range(500)]
-    drafts.save_draft(store, MON, 1, "cs", entries, week.now)
-    assert drafts.read_drafts(store, MON, 1) == {"cs": entries}
-    assert drafts.read_drafts(store, MON, 2) == {}
+    sources.save_draft(store, MON, 1, "cs", entries, week.now)
+    assert sources.read_drafts(store, MON, 1) == {"cs": entries}
+    assert sources.read_drafts(store, MON, 2) == {}
     _, second, *_ = store.query(f"draft#{MON}")
     store.write([Delete(second.key)])
-    assert drafts.read_drafts(store, MON, 1) == {}
+    assert sources.read_drafts(store, MON, 1) == {}
 
 
 def test_a_store_fed_by_import_is_refused_before_any_request(system, arxiv):

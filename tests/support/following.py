@@ -5,9 +5,8 @@ from datetime import date, datetime, time, timedelta
 
 from peer_revenue.arxiv.schedule import NEW_YORK, announcement, feeds_open, newest_due, previous_listing_day
 from peer_revenue.ingest.loop import follow
-from peer_revenue.ingest.run import Worker
 from peer_revenue.ingest.settings import IngestSettings
-from peer_revenue.ingest.state import read_state
+from peer_revenue.ingest.state import Worker, read_state
 from peer_revenue.ingest.status import late_hours
 from peer_revenue.papers.calendar import Seal, read_calendar
 from peer_revenue.papers.paper import read_papers

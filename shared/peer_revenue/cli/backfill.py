@@ -8,13 +8,12 @@ from typing import Any
 
 import click
 
-from peer_revenue.arxiv.growth import papers_between
 from peer_revenue.cli.ingest import arxiv_options, run_ingest
 from peer_revenue.cli.stand_ins import every, run_indexer, run_pricer
 from peer_revenue.cli.stores import Command, with_store
 from peer_revenue.ingest import handler as function
 from peer_revenue.ingest.connection import may_wait_for
-from peer_revenue.ingest.harvest_plan import today
+from peer_revenue.ingest.harvest_plan import papers_between, today
 from peer_revenue.ingest.settings import parse_backfill
 from peer_revenue.ingest.state import read_state
 from peer_revenue.runtime import current

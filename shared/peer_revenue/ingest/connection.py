@@ -10,12 +10,13 @@ from typing import TypeVar
 
 import requests
 import urllib3
+from protego import Protego
 
 from peer_revenue.arxiv.documents import MAX_DOCUMENT_BYTES, Malformed
-from peer_revenue.ingest.robots import parse_robots
-from peer_revenue.ingest.run import IngestRun
-from peer_revenue.ingest.settings import MAX_DELAY, PATHS, Service
-from peer_revenue.ingest.state import Backoff, Cause, Robots
+from peer_revenue.arxiv.schedule import page_address
+from peer_revenue.arxiv.taxonomy import SUBJECTS
+from peer_revenue.ingest.settings import MAX_DELAY, PATHS, ROBOT_NAME, Service
+from peer_revenue.ingest.state import Backoff, Cause, IngestRun, Robots
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -86,7 +87,7 @@ class Connection:
         run = self._run
         if not (robots := run.state.robots) or not robots.is_current(run.now):
             try:
-                robots = self._ask("catchup", ROBOTS, "", partial(parse_robots, run.now))
+                robots = self._ask("catchup", ROBOTS, "", partial(_parse_robots, run.now))
             except FetchError as failure:
                 if failure.cause != "refused":
                     raise
@@ -191,3 +192,14 @@ def _retry_after(value: str, now: datetime) -> timedelta:
         return timedelta(seconds=min(max(0, seconds), LONGEST_RETRY_AFTER.total_seconds()))
     except (ValueError, OverflowError):
         return timedelta()
+
+
+def _parse_robots(now: datetime, body: bytes) -> Robots:
+    """What it says of /catchup. RSS and the API are on other hosts, under arXiv's API terms."""
+    rules = Protego.parse(body.decode("utf-8-sig", errors="replace"))
+    pages = (PATHS["catchup"] + page_address(subject, now.date(), 1, 0) for subject in SUBJECTS)
+    return Robots(
+        read_at=now,
+        allows_catchup=all(rules.can_fetch(page, ROBOT_NAME) for page in pages),
+        crawl_delay=rules.crawl_delay(ROBOT_NAME) or 0,
+    )

@@ -9,9 +9,8 @@ from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from peer_revenue.ingest.loop import follow
-from peer_revenue.ingest.run import Worker
 from peer_revenue.ingest.settings import IngestSettings, parse_backfill
-from peer_revenue.ingest.state import read_state
+from peer_revenue.ingest.state import Worker, read_state
 from peer_revenue.ingest.status import harvest_stuck_hours, late_hours
 from peer_revenue.runtime import current
 

@@ -10,7 +10,7 @@ from peer_revenue.arxiv.oai import OaiError, OaiPage, parse_oai
 from peer_revenue.ingest.connection import STORE_FAILED, Connection, FetchError
 from peer_revenue.ingest.harvest_plan import EARLIEST_CHANGE, Direction, Harvest, Sweep, today
 from peer_revenue.ingest.planning import backfill_goal, due_harvest
-from peer_revenue.ingest.run import IngestRun
+from peer_revenue.ingest.state import IngestRun
 from peer_revenue.ingest.status import describe_backfill, read_backfill
 from peer_revenue.papers.calendar import Calendar, Seal
 from peer_revenue.papers.catalogue import list_late_versions, store_metadata

@@ -6,9 +6,9 @@ Every paper has changed since it was announced, so the span holds every paper of
 """
 
 from datetime import UTC, date, datetime, timedelta
+from math import exp
 from typing import Literal
 
-from peer_revenue.arxiv.growth import papers_between
 from peer_revenue.arxiv.schedule import feed_day, feeds_open, newest_announced, previous_listing_day
 from peer_revenue.model import Model
 
@@ -18,6 +18,8 @@ FIRST_MONTH = date(1991, 8, 1)
 EARLIEST_CHANGE = date(2005, 9, 16)
 # If the catalogue did not yet have the night's listing.
 LATE_NIGHT_AGAIN_AFTER = timedelta(hours=6)
+# A curve through arXiv's 284,000 papers of 2025, which also comes near the 178,000 of 2020 and 70,000 of 2010.
+PAPERS_A_YEAR, ON, GROWTH_A_YEAR = 284_000, date(2025, 7, 1), 0.093
 
 
 class Sweep(Model):
@@ -94,3 +96,12 @@ class Harvest(Model):
 def today(now: datetime) -> date:
     """As the catalogue dates its changes."""
     return now.astimezone(UTC).date()
+
+
+def papers_between(first: date, last: date) -> float:
+    """Roughly how many arXiv announced. Only for estimates: OAI-PMH gives no total."""
+    return max(0, _papers_before(last) - _papers_before(first))
+
+
+def _papers_before(day: date) -> float:
+    return PAPERS_A_YEAR / GROWTH_A_YEAR * exp(GROWTH_A_YEAR * (day - ON).days / 365.25)

@@ -1,4 +1,7 @@
-"""Asks arXiv's API for what a listing lacks: authors past the hundredth, versions, comments on an RSS day."""
+"""Asks arXiv's API for papers that readers want, and for what a listing lacks.
+
+That is authors past the hundredth, versions, and comments on an RSS day.
+"""
 
 import logging
 from collections.abc import Iterable
@@ -9,16 +12,19 @@ from typing import NamedTuple
 
 import arxiv as export_api  # type: ignore[import-untyped]
 
+from peer_revenue.arxiv.api import api_metadata
 from peer_revenue.arxiv.authors import AUTHORS_SHOWN, tidy_names
-from peer_revenue.arxiv.description import Entry, EntryType
+from peer_revenue.arxiv.description import Entry, EntryType, Metadata, Unreadable
 from peer_revenue.arxiv.documents import ATOM, Malformed, checked_entry, parse_xml, without_controls
 from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.arxiv.schedule import feeds_open
 from peer_revenue.ingest.connection import Connection, FetchError
-from peer_revenue.ingest.run import IngestRun
+from peer_revenue.ingest.state import IngestRun
+from peer_revenue.papers.catalogue import store_metadata
 from peer_revenue.papers.intake import record_listing
 from peer_revenue.papers.paper import Paper, read_papers
-from peer_revenue.store.base import Key, Store
+from peer_revenue.papers.requests import close_requests, waiting_requests
+from peer_revenue.store.base import Conflict, Key, Unavailable
 from peer_revenue.store.record import Record
 from peer_revenue.store.retry import batched
 
@@ -42,10 +48,6 @@ class Gaps(Record):
     papers: dict[str, Gap] = {}
 
 
-def _read_gaps(store: Store, day: date) -> Gaps:
-    return Gaps(day=day).load(store)
-
-
 def queue_lookups(run: IngestRun, day: date, entries: Iterable[Entry]) -> None:
     """Notes what the entries lack. The caller saves the state."""
     lacking = {
@@ -54,7 +56,7 @@ def queue_lookups(run: IngestRun, day: date, entries: Iterable[Entry]) -> None:
         if entry.authors_cut or entry.comments_unknown or not entry.version
     }
     if lacking:
-        gaps = _read_gaps(run.store, day)
+        gaps = Gaps(day=day).load(run.store)
         gaps.papers |= lacking
         run.store.write([gaps.put()])
         run.state.add_follow_up("lookup", day, run.now)
@@ -62,7 +64,7 @@ def queue_lookups(run: IngestRun, day: date, entries: Iterable[Entry]) -> None:
 
 def fill_gaps(run: IngestRun, arxiv: Connection, day: date) -> bool:
     """Returns whether all are filled. What came before a failure is kept."""
-    gaps, filled = _read_gaps(run.store, day), list[Entry]()
+    gaps, filled = Gaps(day=day).load(run.store), list[Entry]()
     # Before midnight the API still describes the version before a replacement.
     is_final = run.now >= feeds_open(day)
     try:
@@ -72,7 +74,7 @@ def fill_gaps(run: IngestRun, arxiv: Connection, day: date) -> bool:
                 id_: paper for id_, paper in read_papers(run.store, batch).items() if paper.updated == day
             }
             closed = set(batch) - papers.keys()
-            for paper_id, found in look_up(arxiv, sorted(papers)).items():
+            for paper_id, found in _look_up(arxiv, sorted(papers)).items():
                 if entry := _fill(papers[paper_id], gaps.papers[paper_id], found):
                     filled.append(entry)
                     if is_final or entry.type != "replace":
@@ -105,7 +107,7 @@ def _fill(paper: Paper, gap: Gap, found: export_api.Result) -> Entry | None:
         return None
 
 
-def look_up(arxiv: Connection, ids: list[str]) -> dict[str, export_api.Result]:
+def _look_up(arxiv: Connection, ids: list[str]) -> dict[str, export_api.Result]:
     """The papers that came back, of those asked for. The API leaves out unknown ids and keeps no order."""
     if not ids:
         return {}
@@ -140,3 +142,51 @@ def _atom(body: bytes) -> bytes:
     if parse_xml(body).tag != f"{ATOM}feed":
         raise Malformed("it is not an Atom feed")
     return without_controls(body)
+
+
+def fetch_requested(run: IngestRun, arxiv: Connection) -> bool:
+    """One batch. Returns False if nothing waits, or the API cannot answer: the requests then go on waiting."""
+    if not (arxiv.may_ask("api") and (ids := waiting_requests(run.store, IDS_A_REQUEST))):
+        return False
+    try:
+        _fetch_batch(run, arxiv, ids)
+    except FetchError:
+        return False
+    except (Unavailable, Conflict):
+        log.exception("Papers that were asked for could not be stored, and will be asked for again.")
+        return False
+    return True
+
+
+def _fetch_batch(run: IngestRun, arxiv: Connection, ids: list[str]) -> None:
+    try:
+        found = _look_up(arxiv, ids)
+        # The API sometimes gives an empty page by mistake.
+        found |= _look_up(arxiv, [paper_id for paper_id in ids if paper_id not in found])
+    except FetchError as failure:
+        if failure.cause != "refused":
+            raise
+        # One id that it finds malformed fails them all. The other half waits for the next batch.
+        if len(ids) > 1:
+            _fetch_batch(run, arxiv, ids[: len(ids) // 2])
+            return
+        found = {}
+    records = [record for record in map(_record, found.values()) if isinstance(record, Metadata)]
+    store_metadata(run.store, records, bulk=False)
+    close_requests(run.store, ids, {record.id for record in records}, run.now)
+
+
+def _record(result: export_api.Result) -> Metadata | Unreadable:
+    return api_metadata(
+        0,
+        result.entry_id,
+        result.published.isoformat(),
+        result.updated.isoformat(),
+        [result.primary_category or "", *result.categories],
+        title=result.title,
+        abstract=result.summary,
+        authors=[author.name for author in result.authors],
+        comments=result.comment,
+        journal_ref=result.journal_ref,
+        doi=result.doi,
+    )

@@ -8,9 +8,9 @@ from peer_revenue.arxiv.schedule import feed_day, newest_announced, newest_due, 
 from peer_revenue.arxiv.taxonomy import SUBJECTS
 from peer_revenue.clock import SKEW
 from peer_revenue.ingest.connection import Connection
-from peer_revenue.ingest.follow_ups import do_follow_up
 from peer_revenue.ingest.harvest import harvest_page
-from peer_revenue.ingest.listing import fetch_listing
+from peer_revenue.ingest.listing import SECOND_LOOK_AFTER, do_follow_up, fetch_listing
+from peer_revenue.ingest.lookup import fetch_requested
 from peer_revenue.ingest.planning import (
     days_to_give_up,
     due_harvest,
@@ -19,11 +19,8 @@ from peer_revenue.ingest.planning import (
     is_kept_by_arxiv,
     unplanned_days,
 )
-from peer_revenue.ingest.progress import SECOND_LOOK_AFTER
-from peer_revenue.ingest.requested import fetch_requested
-from peer_revenue.ingest.run import IngestRun, RunOver, Worker
 from peer_revenue.ingest.settings import IngestSettings
-from peer_revenue.ingest.state import FirstRun, IngestState, Task, read_state
+from peer_revenue.ingest.state import FirstRun, IngestRun, IngestState, RunOver, Task, Worker, read_state
 from peer_revenue.ingest.status import describe_backlog, read_backlog
 from peer_revenue.papers.calendar import (
     Calendar,
