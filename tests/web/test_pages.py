@@ -197,7 +197,7 @@ def test_go_jumps(site, typed, path):
     assert site.request("GET", f"/go?q={typed}").headers["Location"] == path
 
 
-@pytest.mark.parametrize(("guess", "path"), [("/words/", "/market"), ("/login", "/portfolio")])
+@pytest.mark.parametrize(("guess", "path"), [("/words/", "/market"), ("/login", "/portfolio#sign-in")])
 def test_a_guessed_address_leads_on(site, guess, path):
     assert site.request("GET", guess).headers["Location"] == path
 

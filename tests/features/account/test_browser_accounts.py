@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import script_held_back, sign_up, start_signed_in, token_of, wait_until_sent
+from tests.support.library import change
 from tests.support.world import PASSWORD
 
 FIRST, SECOND, THIRD = (f"2508.0000{n}" for n in (1, 2, 3))
@@ -105,6 +106,72 @@ def test_a_second_tab_follows_the_account_and_never_acts_as_one_that_it_does_not
     page.evaluate("document.querySelector('#new-key').requestSubmit()")
     expect(page.locator("#ended")).to_be_visible()
     assert site.get("/me/keys", token_of(site))["keys"] == []
+
+
+def ask_for_keywords(page):
+    page.get_by_role("button", name="More", exact=True).click()
+    page.get_by_role("button", name="Keywords and authors").click()
+    return page.locator("[name=keywords]")
+
+
+def test_no_dialog_draft_or_address_outlasts_its_account(page, site):
+    site.api("PUT", "/me/preferences", {"keywords": ["bob's own"]}, site.sign_up("bob"))
+    site.api("PUT", "/me/preferences", {"keywords": ["private"]}, token := site.sign_up())
+    change(site, token, ("tag", f"{FIRST},private", True))
+    start_signed_in(page, site, token)
+    page.goto("/about#private")
+    page.goto("/library")
+    page.get_by_label("Tags", exact=True).get_by_role("link", name="private").click()
+    page.get_by_role("link", name="New papers like these").click()
+    expect(ask_for_keywords(page)).to_have_value("private")
+    # A feature that does nothing to clear up after itself.
+    page.evaluate("document.body.append('private'); history.pushState({ private: 1 }, '', '?private#tag=private')")
+
+    other = page.context.new_page()
+    sign_out(other)
+    expect(other.locator("#toast")).to_have_text("Signed out.")
+    use_form(other, "Sign in", "bob")
+    for n, path in enumerate(["/for-you", "/for-you", "/library", "/library", "/about"]):
+        if n:
+            page.evaluate("window.passed = true; setTimeout(() => history.back(), 50)")
+        page.wait_for_function("() => !window.passed && history.state?.account")
+        page.wait_for_load_state()
+        assert page.url.endswith(path)
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        assert not re.search(r"\bprivate\b(?! Atom)", page.locator("body").inner_text())
+        assert "private" not in page.evaluate("JSON.stringify([history.state, sessionStorage, localStorage])")
+    assert lists_of(site, "bob") == {"keywords": ["bob's own"]}
+
+
+def test_a_link_opened_after_a_sign_in_has_ended_keeps_its_address(page, site):
+    start_signed_in(page, site)
+    page.context.clear_cookies()
+    page.goto("/papers/cs.DC?day=2025-09-02#main", wait_until="commit")
+    expect(page.locator("#notices")).to_contain_text("Your sign-in has ended")
+    assert page.url.endswith("?day=2025-09-02#main")
+
+
+def test_saving_keywords_leaves_what_another_device_did_meanwhile(page, site):
+    site.api("PUT", "/me/preferences", {"keywords": ["one, two", "mine", "theirs"]}, token := site.sign_up())
+    start_signed_in(page, site, token)
+    page.goto("/papers/cs.DC")
+    page.wait_for_function("() => localStorage.preferences?.includes('theirs')")
+    field = ask_for_keywords(page)
+    expect(field).to_have_value("one, two\nmine\ntheirs")
+    site.api("PUT", "/me/preferences", {"keywords": ["one, two", "mine", "phone"]}, token)
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    page.wait_for_function("() => localStorage.preferences.includes('phone')")
+    field.fill("one, two\ntheirs\nlaptop")
+    field.locator("xpath=ancestor::form").get_by_role("button", name="Save").click()
+    wait_until_sent(page, "/me/preferences")
+    assert lists_of(site) == {"keywords": ["one, two", "phone", "laptop"]}
+
+
+def test_a_link_to_sign_in_opens_that_form_and_deletion_warns_of_the_library(page):
+    page.goto("/privacy")
+    page.locator("main").get_by_role("link", name="Sign in").click()
+    expect(page.locator("#admission").get_by_role("button")).to_have_text("Sign in")
+    expect(page.locator("#delete-account")).to_contain_text(re.compile("library.*notes and tags"))
 
 
 def test_saves_made_at_once_in_two_browsers_both_survive(new_page, site):

@@ -112,7 +112,7 @@ def test_a_lost_reply_a_second_browser_the_feed_days_away_and_related_papers(new
     sign_up(phone, way="Sign in")
     phone.goto("/for-you")
     expect(phone.locator("#away")).to_contain_text("2 listings since you were here")
-    phone.get_by_role("link", name="See the best 30").click()
+    phone.get_by_role("link", name="The best 30").click()
     expect(phone.locator(".outlook")).to_contain_text("2 good matches among 4 papers")
     phone.goto("/for-you?day=2025-09-02")
     assert dismissed not in rows(phone) and subjects(phone) == {"robots"}

@@ -134,8 +134,52 @@ def test_edits_made_offline_join_another_devices_and_a_shared_link_can_be_revoke
     expect(page.get_by_text("Nothing saved yet")).to_be_visible()
     assert [secret for secret in ("laptop", "phone", FIRST) if secret in page.content() + page.url] == []
     sign_up(page, way="Sign in")
+    page.goto("/library")
+    page.locator("#annotate").get_by_role("button", name="Save").click()
     wait_until_sent(page)
     assert library_of(site, token)[FIRST][1] == "half written"
+
+
+def test_a_note_being_typed_outlasts_a_reload_back_and_esc_and_only_cancel_drops_it(page, site):
+    token, long, field = site.sign_up(), "a" * 1500, page.get_by_label("Private note")
+    change(site, token, ("note", FIRST, long), ("note", FIRST, {"text": "b" * 1500, "replaces": []}))
+    start_signed_in(page, site, token)
+    page.goto("/library")
+    row(page, FIRST).get_by_role("button", name="note").click()
+    field.fill("x" * 6001)
+    page.reload()
+    expect(field).to_have_value("x" * 6001)
+    page.go_back()
+    page.goto("/library")
+    expect(field).to_be_visible()
+    for _ in range(3):
+        page.keyboard.press("Escape")
+    page.get_by_role("button", name="Go on with it").click()
+    expect(field).to_have_value("x" * 6001)
+    page.get_by_role("button", name="Cancel").click()
+    page.reload()
+
+    # Two notes that were joined can be edited, and come back whole after Undo.
+    annotate(page, FIRST, note=long * 2)
+    row(page, FIRST).locator(".toggle").click()
+    wait_until_sent(page)
+    page.get_by_role("button", name="Undo").click()
+    wait_until_sent(page)
+    assert library_of(site, token)[FIRST][1] == long * 2
+
+
+def test_signing_up_keeps_the_day_on_which_each_paper_was_saved(page, site):
+    page.clock.set_fixed_time("2025-08-20T12:00:00Z")
+    page.goto("/papers/cs.DC")
+    row(page, FIRST).locator(".toggle").click()
+    # As format 2 kept a save, made on 10 August.
+    name = f'outbox:[null,"change","/me/library","paper","{SECOND}"]'
+    page.evaluate("(name) => localStorage[name] = JSON.stringify({ value: true, at: 1754827200000 })", name)
+    page.clock.set_fixed_time("2025-09-01T12:00:00Z")
+    sign_up(page)
+    wait_until_sent(page)
+    papers = site.get("/me/library", token_of(site))["papers"]
+    assert {one["id"]: one["saved"] for one in papers} == {FIRST: "2025-08-20", SECOND: "2025-08-10"}
 
 
 def test_ten_thousand_papers_page_and_export_without_what_was_just_removed(page, site):

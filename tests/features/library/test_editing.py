@@ -36,6 +36,7 @@ def test_ids_and_tags_are_read_as_people_type_them_and_a_refusal_holds_up_nothin
         (("tag", A, True), "invalid_tag"),
         (("note", A, "x" * 2001), "note_too_long"),
         (("note", A, 7), "invalid_change"),
+        (("paper", B, {"saved": "soon"}), "invalid_change"),
         (("star", A, True), "invalid_change"),
         (("paper", "soup", True), "invalid_id"),
         (("read", B, None), None),
@@ -54,6 +55,9 @@ def test_ids_and_tags_are_read_as_people_type_them_and_a_refusal_holds_up_nothin
     [
         ([note("second", "first")], "second"),
         ([note("", "first")], ""),
+        ([note("relevant", "first"), note("irrelevant", "first")], "relevant\n\nirrelevant"),
+        ([note("irrelevant", "first"), note("relevant", "first")], "irrelevant\n\nrelevant"),
+        ([note("not useful", "first"), note("useful", "first")], "not useful\n\nuseful"),
         ([note("laptop", "first"), note("phone", "first")], "laptop\n\nphone"),
         # A lost reply sends the same edit again.
         ([note("laptop", "first"), note("phone", "first"), note("phone", "first")], "laptop\n\nphone"),
@@ -65,6 +69,13 @@ def test_ids_and_tags_are_read_as_people_type_them_and_a_refusal_holds_up_nothin
 def test_a_note_replaces_only_what_its_writer_had_seen(world, token, edits, kept):
     change(world, token, ("note", A, "first"), *edits)
     assert library_of(world, token)[A][1] == kept
+
+
+def test_a_paper_keeps_the_day_of_its_first_saving_which_is_never_in_the_future(world, token):
+    days = [(A, "2024-02-29"), (B, "2999-01-01"), (C, None), (A, "2025-01-01")]
+    change(world, token, *(("paper", paper, {"saved": day}) for paper, day in days))
+    saved = {one["id"]: one["saved"] for one in world.get("/me/library", token)["papers"]}
+    assert saved == {A: "2024-02-29", B: str(world.now.date()), C: None}
 
 
 @pytest.mark.parametrize(("stored", "left"), [("first", {}), ("laptop", {A: ([], "laptop", False)})])

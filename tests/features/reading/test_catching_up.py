@@ -132,6 +132,52 @@ def test_reading_a_category_on_ones_front_page_is_no_absence_from_it(page, site)
     expect(page.locator("#catching-up")).not_to_contain_text("listings")
 
 
+def test_the_offer_to_catch_up_stays_until_it_is_used_and_for_you_makes_it_too(page, site):
+    def visit(path, listings):
+        for _ in range(listings):
+            site.settle(numbered(site.next_day, 2))
+        page.goto(path)
+        page.wait_for_function("(day) => localStorage['own:seen']?.includes(day)", arg=str(site.day))
+
+    box, offer = page.locator("#catching-up"), "3 listings while you were away"
+    for listings in (0, 3, 1, 1):
+        visit("/papers/cs.DC", listings)
+    expect(box).to_contain_text(offer)
+    for listings in (0, 1):
+        visit("/for-you", listings)
+        expect(page.locator("#away")).to_contain_text(offer)
+    page.locator("#away").get_by_role("button", name="Dismiss").click()
+    expect(page.locator("#away")).to_be_hidden()
+
+    # A second absence joins the first, without the two listings that were read between them.
+    visit("/papers/cs.DC", 1)
+    expect(box).to_contain_text("5 listings since you were here")
+    box.get_by_role("link", name="The best 30").click()
+    expect(page).to_have_url(re.compile("from=2025-09-03&to=2025-09-11"))
+    page.goto("/papers/cs.DC")
+    expect(page.locator(".paper").first).to_be_visible()
+    expect(box).to_be_empty()
+
+
+def test_passing_the_papers_that_only_mine_shows_is_not_reading_their_days(page, site):
+    for _ in range(2):
+        site.settle([*numbered(site.next_day, 5), entry(site.next_day, authors=["Yifan Zhang"])])
+    page.goto("/about")
+    page.evaluate("""localStorage.preferences = '{"authors": ["Yifan Zhang"]}'""")
+    page.clock.install()
+    page.goto("/papers/cs.DC")
+    page.get_by_label("Only mine").check()
+    expect(page.locator(".paper")).to_have_count(2)
+    for _ in range(2):
+        page.keyboard.press("j")
+        page.clock.run_for(1000)
+    expect(page.locator(".paper").last).to_be_focused()
+    page.get_by_label("Only mine").uncheck()
+    page.clock.run_for(1000)
+    days = page.evaluate("JSON.parse(localStorage['own:seen']).days")
+    assert [(one["progress"]["finished"], one["progress"]["cursor"]) for one in days] == [(False, None)]
+
+
 def test_missed_counts_listings_and_each_days_papers_once(site):
     site.settle([entry(site.next_day, categories=["cs.AI"])])
     missed = site.request("GET", "/missed?watch=cs.DC,cs.LG&from=2025-09-02&to=2025-09-30")

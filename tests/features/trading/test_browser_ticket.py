@@ -152,6 +152,8 @@ def test_with_an_ended_sign_in_the_ticket_says_so_and_goes_on_to_the_sale(page, 
     confirm(ticket, "Sell 8 $RSNG")
 
     page.context.clear_cookies()
+    page.goto("/about", wait_until="commit")
+    expect(page.locator("#notices")).to_contain_text("Your sign-in has ended")
     expect(open_ticket(page).get_by_text("Your sign-in has ended")).to_be_visible()
     fill_in(ticket)
     confirm(ticket, "Sign in and buy 3 $RSNG")

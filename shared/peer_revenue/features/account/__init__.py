@@ -8,8 +8,8 @@ EVERY_SAVED_PAPER = 262_144
 FEATURE = Feature(
     site=[
         page("/privacy", "pages.privacy"),
-        page("/login", "pages.admission"),
-        page("/signup", "pages.admission"),
+        page("/login", "pages.sign_in"),
+        page("/signup", "pages.sign_up"),
     ],
     orders=[
         api("POST /accounts", "api.sign_up", ANYONE, 201),

@@ -9,5 +9,9 @@ def privacy() -> Page:
     return page("privacy.html", contact=contact)
 
 
-def admission() -> Page:
+def sign_in() -> Page:
+    return redirect("/portfolio#sign-in")
+
+
+def sign_up() -> Page:
     return redirect("/portfolio")

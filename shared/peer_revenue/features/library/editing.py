@@ -13,6 +13,7 @@ from peer_revenue.features.library.saved import (
     SavedPaper,
     library_id,
     parse_tag,
+    saved_on,
 )
 from peer_revenue.features.library.stored import (
     PARTS,
@@ -66,7 +67,8 @@ class LibraryDraft:
             return
         if not (old or parse_id(paper_id)):
             raise Invalid("invalid_id", "A key starts with an arXiv id, such as 2507.06261.", field="key")
-        new = _changed(old or SavedPaper(id=paper_id, number=self.last_number, saved=today), change)
+        saved = saved_on(change.value, today) if change.kind == "paper" else today
+        new = _changed(old or SavedPaper(id=paper_id, number=self.last_number, saved=saved), change)
         if old or change.kind == "paper" or new.text_bytes or new.read:
             self.put(new)
 

@@ -23,6 +23,10 @@ class NoteEdit(Model, extra="forbid"):
     replaces: list[str]
 
 
+class Saving(Model, extra="forbid"):
+    saved: date | None
+
+
 class SavedPaper(Model):
     # A bare arXiv id. The preferences route also takes other text, which is kept as it came.
     id: str
@@ -46,15 +50,33 @@ class SavedPaper(Model):
 
     def with_note(self, value: JsonValue) -> "SavedPaper":
         edit = _note_edit(value, self.note)
-        _check_length(edit.text, LONGEST_NOTE)
-        if self.note in edit.replaces or self.note in edit.text:
+        is_of_joined = any(len(earlier) > LONGEST_NOTE for earlier in (self.note, *edit.replaces))
+        _check_length(edit.text, LONGEST_JOINED_NOTE if is_of_joined else LONGEST_NOTE)
+        if self.note in edit.replaces or _holds(edit.text, self.note):
             return self.model_copy(update={"note": edit.text})
         # This also covers an edit that is sent again, after a lost reply.
-        if edit.text in self.note:
+        if _holds(self.note, edit.text):
             return self
         joined = f"{self.note}\n\n{edit.text}"
         _check_length(joined, LONGEST_JOINED_NOTE)
         return self.model_copy(update={"note": joined})
+
+
+def _holds(note: str, other: str) -> bool:
+    """As whole paragraphs, which is how notes are joined: "irrelevant" does not hold "relevant"."""
+    return not other or f"\n\n{other}\n\n" in f"\n\n{note}\n\n"
+
+
+def saved_on(value: JsonValue, today: date) -> date | None:
+    """A paper may have been saved before its account heard of it. A browser's clock may be ahead."""
+    if not isinstance(value, dict):
+        return today
+    try:
+        saved = Saving.model_validate(value).saved
+    except ValidationError:
+        sentence = "A paper is true, false, null, or {saved}, with a day such as 2025-09-02."
+        raise Invalid("invalid_change", sentence, field="value") from None
+    return saved and min(saved, today)
 
 
 def _note_edit(value: JsonValue, note: str) -> NoteEdit:
@@ -79,7 +101,7 @@ def library_id(text: str) -> str:
 
 
 def parse_tag(text: str) -> str:
-    """`#To  Read` is `to read`. saved.js has the same rule."""
+    """`#To  Read` is `to read`. library-editor.js has the same rule."""
     tag = " ".join(text.lower().split()).lstrip("# ")
     if not 0 < len(tag) <= LONGEST_TAG or "," in tag:
         sentence = f"A tag has from 1 to {LONGEST_TAG} characters, and no comma."

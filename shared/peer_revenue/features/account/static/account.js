@@ -1,10 +1,8 @@
 // The portfolio's forms: signing up, in and out, API keys, the password, the recovery code, and leaving.
 
-import "./copy.js";
-import "./double-click.js";
 import { handle, hasEnded, signedOut } from "./account-storage.js";
 import { api } from "./api.js";
-import { all, make, on, onSubmit, one, toast } from "./dom.js";
+import { make, on, onSubmit, one, toast } from "./dom.js";
 import { moment } from "./format.js";
 import { isCodeOnShow, isCodeUnseen } from "./recovery-code.js";
 import { admit, replaceRecoveryCode } from "./session.js";
@@ -12,8 +10,7 @@ import { synchronise } from "./synced.js";
 
 const WAYS = { accounts: "Sign up", sessions: "Sign in", recoveries: "Set the new password" };
 const admission = one("#admission");
-// The page itself says when a sign-in has ended.
-const complain = (error) => handle() && toast(error.message);
+const complain = (error) => toast(error.message);
 
 function showWay() {
   const { way, password, recovery_code: code } = admission.elements;
@@ -31,21 +28,6 @@ async function showKeys() {
     make("li", {}, make("span", {}, name), make("span", { className: "note" }, moment(created)),
       make("button", { className: "plain", dataset: { revoke: id, once: "" }, ariaLabel: `Revoke ${name}` }, "Revoke"));
   one("#api-keys").replaceChildren(...keys.map(row));
-}
-
-/** Signing in or out replaces the whole page, with the form that had the focus. */
-function startAtTheTop(message) {
-  one("h1").focus({ preventScroll: true });
-  scrollTo(0, 0);
-  toast(message);
-}
-
-/** Nothing that one account typed or was shown stays for the next. */
-function clearAccount() {
-  one("#new-token").hidden = true;
-  for (const element of all("#new-token code, #api-keys, main .problem")) element.replaceChildren();
-  for (const form of all("main form")) form.reset();
-  for (const fold of all(".fold")) fold.open = false;
 }
 
 function suggestWay() {
@@ -72,21 +54,19 @@ function offerWayBack() {
   one("#way-back").hidden = false;
 }
 
-function leave(message, how) {
-  signedOut(how);
-  startAtTheTop(message);
-}
-
 admission.addEventListener("change", showWay);
 onSubmit(admission, async ({ way, ...credentials }) => {
   await admit(way, credentials);
   offerWayBack();
-  startAtTheTop(way === "recoveries" ? "Your password is set, and your API keys have ended. The new recovery code replaces the old one." : "");
+  // Signing in replaces the whole page, with the form that had the focus.
+  one("h1").focus({ preventScroll: true });
+  scrollTo(0, 0);
+  toast(way === "recoveries" ? "Your password is set, and your API keys have ended. The new recovery code replaces the old one." : "");
 });
 
 on("click", "#sign-out", async () => {
   await synchronise();
-  await api("DELETE", "/sessions").then(() => leave("Signed out."), complain);
+  await api("DELETE", "/sessions").then(() => signedOut({ message: "Signed out." }), complain);
 });
 
 onSubmit(one("#new-key"), async (named) => {
@@ -121,10 +101,10 @@ on("click", "#offer-code", () => {
 
 onSubmit(one("#delete-account"), async (confirmation) => {
   await api("POST", "/me/deletion", confirmation);
-  leave("Your account has been deleted.", { deleted: true });
+  signedOut({ deleted: true, message: "Your account has been deleted." });
 });
 
 document.addEventListener("recovery-code", offerCode);
-document.addEventListener("session", () => (clearAccount(), showAccount()));
+document.addEventListener("session", () => (admission.reset(), showAccount()));
 addEventListener("hashchange", suggestWay);
 showAccount();

@@ -3,7 +3,8 @@
 import { api, handle } from "./api.js";
 import { all, counted, make, onSubmit, one, partsOf } from "./dom.js";
 import { addPhrases } from "./interests-form.js";
-import { CHANGES, interests, isEmpty, savedIds, setSaved } from "./my-interests.js";
+import { CHANGES, interests, isEmpty } from "./my-interests.js";
+import { savedIds, setSaved } from "./saved.js";
 
 const panel = one("#add");
 const parts = partsOf(panel);
@@ -38,7 +39,6 @@ panel.addEventListener("change", ({ target }) => {
   if (target.name === "way") for (const way of ["topics", "name", "paste"]) parts[way].hidden = way !== target.value;
 });
 for (const change of CHANGES) document.addEventListener(change, () => (parts.done.hidden = isEmpty(interests())));
-document.addEventListener("session", () => say());
 parts.done.addEventListener("click", () => ((panel.hidden = true), say(), one("#ranked .paper")?.focus({ preventScroll: true })));
 
 onSubmit(parts.topics, ({ topics }) => {

@@ -1,13 +1,16 @@
 // Around For you's rows: what they go by, the days missed, and the private feed.
 
+import { absenceFrom, offer } from "./absence.js";
+import { api } from "./api.js";
 import { counted, make, one, partsOf, toast } from "./dom.js";
-import { interests, savedIds, tags } from "./my-interests.js";
-import { edit } from "./preferences.js";
-import { record, seenDays } from "./seen.js";
+import { interests, setDismissed } from "./my-interests.js";
+import { edit, list } from "./preferences.js";
+import { savedIds, tagCounts, tagFragment } from "./saved.js";
+import { record } from "./seen.js";
 
 const parts = partsOf(one("#goes-by"));
 const NAMED = { keywords: "Topics", searches: "Searches", authors: "Authors", watch: "Watching" };
-export const tagFragment = (tag) => (tag ? `#${new URLSearchParams({ tag })}` : "");
+const MOST_TITLES = 200;
 
 function chip(name, value) {
   const undo = make("button", { className: "plain", onclick: () => edit([name, value, true]) }, "Undo");
@@ -18,12 +21,12 @@ function chip(name, value) {
 const group = (label, items) => items.length && make("div", { className: "group" }, make("h3", {}, label), make("p", { className: "chips" }, ...items));
 
 export function showInterests(tag) {
-  const [wanted, saved] = [interests(tag), savedIds().length];
+  const [wanted, saved, tags] = [interests(tag), savedIds().length, [...tagCounts().keys()]];
   const choice = (one, label) => make("a", { className: "chip", href: tagFragment(one) || "#", ariaCurrent: one === tag ? "true" : null }, label);
   const groups = [
     !tag && saved && make("p", { className: "group" }, make("a", { href: "/library" }, counted(saved, "saved paper"))),
     ...Object.entries(NAMED).map(([name, label]) => group(label, (wanted[name] ?? []).map((value) => chip(name, value)))),
-    (tag || tags().length) && group("Rank by one tag", [choice(null, "Everything"), ...[...new Set([...tags(), tag])].filter(Boolean).map((one) => choice(one, one))]),
+    (tag || tags.length) && group("Rank by one tag", [choice(null, "Everything"), ...[...new Set([...tags, tag])].filter(Boolean).map((one) => choice(one, one))]),
   ].filter(Boolean);
   parts.interests.replaceChildren(...(groups.length ? groups : [make("p", { className: "note" }, "Nothing yet.")]));
   showTitles(parts.dismissed, `Less like ${counted(wanted.dismissed.length, "paper")}`, wanted.dismissed);
@@ -33,23 +36,31 @@ export function showInterests(tag) {
 export function showTitles(fold, summary, ids) {
   fold.hidden = !ids.length;
   one("summary", fold).textContent = summary;
-  fold.ontoggle = async () => fold.open && !fold.hidden && (await import("./folded-titles.js")).fill(fold, ids);
-  fold.ontoggle();
+  const shown = ids.slice(0, MOST_TITLES);
+  async function fill() {
+    if (!fold.open || fold.hidden) return;
+    // Without their titles, the ids still lead to the papers.
+    const { titles } = await api("POST", "/recommendations/titles", { ids: shown }).catch(() => ({ titles: {} }));
+    const undo = (id) => list("dismissed").includes(id) && make("button", { className: "plain", onclick: () => setDismissed(id, false) }, "Undo");
+    const row = (id) => make("li", {}, make("a", { href: `/abs/${id}` }, titles[id] ?? id), " ", undo(id));
+    if (fold.ontoggle === fill) one("ul", fold).replaceChildren(...shown.map(row));
+  }
+  (fold.ontoggle = fill)();
 }
 
-export function offerMissedDays({ from, to, days, within }, tag) {
-  const recent = days.split(",");
-  if (to !== recent[0]) return;
-  const visits = seenDays().filter(({ list, day, progress }) => list === "for-you" && progress.visited && day < to);
-  const last = visits.map(({ day }) => day).sort().at(-1);
-  const missed = recent.filter((day) => day > last);
-  const isCaughtUp = seenDays().some(({ list, day, progress }) => list === "for-you" && day === to && progress.caught_up);
-  if (!within) record("for-you", to, { visited: true, caught_up: from < to && from <= missed.at(-1) });
-  one("#away").hidden = from !== to || missed.length < 2 || isCaughtUp;
-  const href = `/for-you?from=${missed.at(-1)}&to=${to}&limit=30${tagFragment(tag)}`;
-  one("#away").replaceChildren(`${missed.length} listings since you were here. `, make("a", { href }, "See the best 30"));
+export function offerMissedDays(shown, tag) {
+  const [{ from, to, days, within }, away] = [shown, one("#away")];
+  const [latest] = days.split(",");
+  if (!latest || to !== latest) return;
+  if (!within) record("for-you", latest, { visited: true });
+  const span = absenceFrom("for-you", latest);
+  away.hidden = !span || from !== to;
+  if (span && !within && from <= span.from) record("for-you", latest, { caught_up: true });
+  if (away.hidden) return;
+  const { count, best, dismiss } = offer(span, { list: "for-you", latest, redraw: () => offerMissedDays(shown, tag) });
+  best.hash = tagFragment(tag);
+  away.replaceChildren(count, best, dismiss);
 }
 
 const feed = one("#feed details");
 feed.addEventListener("toggle", async () => feed.open && (await import("./private-feed.js")).show());
-document.addEventListener("session", () => (feed.open = false));

@@ -2,10 +2,11 @@
 
 import "./lab-notes.js";
 import { all, announce, counted, make, on, onKeys, one, partsOf } from "./dom.js";
-import { offerMissedDays, showInterests, showTitles, tagFragment } from "./for-you-margin.js";
+import { offerMissedDays, showInterests, showTitles } from "./for-you-margin.js";
 import { postForFragment, turns } from "./fragments.js";
-import { CHANGES, chosenTag, interests, isEmpty, setDismissed } from "./my-interests.js";
+import { CHANGES, interests, isEmpty, setDismissed } from "./my-interests.js";
 import { goTo, press, topmost } from "./rows.js";
+import { chosenTag, tagFragment } from "./saved.js";
 import { SEEN } from "./seen.js";
 
 const papers = one("#ranked");
@@ -138,12 +139,6 @@ addEventListener("scrollend", () => {
 });
 
 for (const change of CHANGES) document.addEventListener(change, follow);
-// The reasons name saved papers, which leave with their account.
-document.addEventListener("session", ({ detail }) => {
-  if (!detail.left) return;
-  parts.rows.replaceChildren();
-  rank([], +limit);
-});
 addEventListener("hashchange", followAddress);
 document.addEventListener(SEEN, () => offerMissedDays(papers.dataset, tag));
 const place = history.state;

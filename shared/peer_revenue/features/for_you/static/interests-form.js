@@ -1,15 +1,17 @@
 // The dialog in which the reader lists their keywords and authors.
 
-import { onSubmit, one } from "./dom.js";
+import { onSubmit, one, without } from "./dom.js";
 import { LIMITS, edit, list } from "./preferences.js";
 
 const NAMES = ["keywords", "authors"];
 const LONGEST = 80;
 const dialog = one("#interests");
 const form = one("form", dialog);
+// The lists as the dialog showed them. Only what the reader altered is saved, so another device's edits stand.
+const shown = {};
 
 export function askForInterests() {
-  for (const name of NAMES) form.elements[name].value = list(name).join("\n");
+  for (const name of NAMES) form.elements[name].value = (shown[name] = list(name)).join("\n");
   dialog.showModal();
 }
 
@@ -18,28 +20,33 @@ const SURNAME_FIRST = /^\s*((?:(?:van|von|de[lnr]?|d[aiu]|l[ae]|dos|ten|ter) )*[
 const SPLIT = {
   // A comma within quotation marks belongs to its phrase.
   keywords: (text) => text.match(/(?:["“][^"”\n]*["”]|[^\n,;])+/g) ?? [],
-  authors: (text) => text.split(/[\n;]| and /).flatMap((line) => (list("authors").includes(line) ? line : line.replace(SURNAME_FIRST, "$2 $1").split(","))),
+  authors: (text) => text.split(/[\n;]| and /).flatMap((line) => line.replace(SURNAME_FIRST, "$2 $1").split(",")),
 };
 
-function phrasesIn(name, text, others = []) {
-  const wanted = SPLIT[name](text).map((phrase) => phrase.trim()).filter((phrase) => /[\p{L}\p{N}]/u.test(phrase));
-  if (new Set([...others, ...wanted]).size > LIMITS[name] || wanted.some((phrase) => phrase.length > LONGEST)) {
+/** A line that is on the list already stays whole, whatever it holds. */
+function phrasesIn(name, text) {
+  const phrases = text.split("\n").flatMap((line) => ([...list(name), ...(shown[name] ?? [])].includes(line) ? line : SPLIT[name](line)));
+  return phrases.map((phrase) => phrase.trim()).filter((phrase) => /[\p{L}\p{N}]/u.test(phrase));
+}
+
+function editsOf(name, added, dropped = []) {
+  const kept = without(list(name), dropped);
+  if (new Set([...kept, ...added]).size > LIMITS[name] || added.some((phrase) => phrase.length > LONGEST)) {
     throw new Error(`The limit is ${LIMITS[name]} ${name}, each of up to ${LONGEST} characters.`);
   }
-  return wanted;
+  return [...dropped.map((phrase) => [name, phrase, false]), ...added.map((phrase) => [name, phrase, true])];
 }
 
 /** Returns those that the text holds. */
 export function addPhrases(name, text) {
-  const wanted = phrasesIn(name, text, list(name));
-  edit(...wanted.map((phrase) => [name, phrase, true]));
+  const wanted = phrasesIn(name, text);
+  edit(...editsOf(name, wanted));
   return wanted;
 }
 
 function editsFor(name, text) {
   const wanted = phrasesIn(name, text);
-  const dropped = list(name).filter((phrase) => !wanted.includes(phrase));
-  return [...dropped.map((phrase) => [name, phrase, false]), ...wanted.map((phrase) => [name, phrase, true])];
+  return editsOf(name, without(wanted, shown[name]), without(shown[name], wanted));
 }
 
 onSubmit(form, (typed) => {

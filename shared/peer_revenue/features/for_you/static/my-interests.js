@@ -1,15 +1,10 @@
 // What For you goes by, gathered from the reader's lists.
 
 import { LIMITS, edit, list } from "./preferences.js";
-import { LIBRARY, savedIds, tagCounts } from "./saved.js";
+import { LIBRARY, savedIds } from "./saved.js";
 
 /** The events after which `interests` may differ. */
 export const CHANGES = ["preferences", LIBRARY];
-export const tags = () => [...tagCounts().keys()];
-export { savedIds, setSaved } from "./saved.js";
-
-/** A tag is kept in the address's fragment, which no server sees. */
-export const chosenTag = () => new URLSearchParams(location.hash.slice(1)).get("tag");
 
 /** With a tag, only its papers count. */
 export function interests(tag) {

@@ -1,6 +1,5 @@
 // The address of the reader's private feed: making one, and revoking it.
 
-import "./copy.js";
 import { api } from "./api.js";
 import { one, partsOf } from "./dom.js";
 
@@ -23,4 +22,3 @@ const ask = (method) => (turn = turn.then(() => api(method, "/me/feed")).then(di
 export const show = () => ask("GET");
 parts.make.addEventListener("click", () => ask("POST"));
 parts.revoke.addEventListener("click", () => ask("DELETE"));
-document.addEventListener("session", () => display(null));

@@ -51,7 +51,7 @@ async function show() {
   const mine = ++turn;
   const draw = await load().catch(({ message, status }) => () => {
     reveal("loading", "Lab");
-    const [href, text] = status === 401 ? ["/portfolio", "Sign in"] : ["/labs", "Your labs"];
+    const [href, text] = status === 401 ? ["/portfolio#sign-in", "Sign in"] : ["/labs", "Your labs"];
     one("#loading").replaceChildren(`${message} `, status ? make("a", { href }, text) : make("button", { onclick: show }, "Try again"));
   });
   if (mine === turn) draw();

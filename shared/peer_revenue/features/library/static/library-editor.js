@@ -1,15 +1,21 @@
 // Writing a saved paper's tags and note. Only what the reader altered is sent, so another device's edits stand.
 
-import { make, on, onKeys, onSubmit, one } from "./dom.js";
+import { outbox, outboxName } from "./account-storage.js";
+import { make, on, onKeys, onSubmit, one, without } from "./dom.js";
+import { notify, withdraw } from "./notices.js";
 import { press } from "./rows.js";
 import { library, savedPapers, tagCounts } from "./saved.js";
-import { enqueue, unsent } from "./synced.js";
+import { forget, recall, remember } from "./storage.js";
+import { unsent } from "./synced.js";
 
 const dialog = one("#annotate");
 const form = one("form", dialog);
 const fields = form.elements;
-const { mostTags, longestTag, longestNote } = form.dataset;
+const { mostTags, longestTag, longestNote, longestJoinedNote } = form.dataset;
+// The paper as it was when its draft was begun, with its `title`.
 let before;
+// What is typed waits in the outbox, where only its account sees it, until it is saved or cancelled.
+const draftName = (id = before.id) => outboxName(["draft", id]);
 
 const length = (text) => [...text].length;
 /** As `parse_tag` in features/library/saved.py. */
@@ -19,24 +25,33 @@ const typedTags = () => [...new Set(fields.tags.value.split(/[,，]/).map(tidy).
 function offerTags() {
   const add = (tag) => {
     fields.tags.value = `${[...typedTags(), tag].join(", ")}, `;
-    offerTags();
+    keepDraft();
     fields.tags.focus();
   };
-  const unused = [...tagCounts().keys()].filter((tag) => !typedTags().includes(tag));
+  const unused = without([...tagCounts().keys()], typedTags());
   one(".known-tags").replaceChildren(...unused.map((tag) => make("button", { type: "button", onclick: () => add(tag) }, tag)));
+}
+
+function keepDraft() {
+  remember(draftName(), { before, tags: fields.tags.value, note: fields.note.value });
+  offerTags();
+}
+
+function open(draft) {
+  ({ before, tags: fields.tags.value, note: fields.note.value } = draft);
+  // A field changes line endings, which is no edit.
+  before.shown ??= fields.note.value;
+  one("h2", dialog).textContent = before.title;
+  one(".problem", dialog).textContent = "";
+  withdraw("draft");
+  offerTags();
+  dialog.showModal();
 }
 
 on("click", "[data-annotate]", (button) => {
   const row = button.closest(".paper");
-  before = savedPapers().find(({ id }) => id === row.dataset.id);
-  one("h2", dialog).textContent = one(".title", row).textContent;
-  one(".problem", dialog).textContent = "";
-  fields.tags.value = before.tags.map((tag) => `${tag}, `).join("");
-  fields.note.value = before.note;
-  // A field changes line endings, which is no edit.
-  before.shown = fields.note.value;
-  offerTags();
-  dialog.showModal();
+  const paper = { ...savedPapers().find(({ id }) => id === row.dataset.id), title: one(".title", row).textContent };
+  open(recall(draftName(paper.id)) ?? { before: paper, tags: paper.tags.map((tag) => `${tag}, `).join(""), note: paper.note });
 });
 
 /** This takes the place of an unsent edit, which the account may or may not have by the time it arrives. */
@@ -50,24 +65,25 @@ onSubmit(form, () => {
   const isRewritten = fields.note.value !== before.shown;
   if (tags.length > mostTags) throw new Error(`A paper has at most ${mostTags} tags.`);
   if (tags.some((tag) => length(tag) > longestTag)) throw new Error(`A tag has at most ${longestTag} characters. Put commas between tags.`);
-  if (isRewritten && length(text) > longestNote) throw new Error(`A note has at most ${(+longestNote).toLocaleString("en")} characters, and this has ${length(text).toLocaleString("en")}.`);
-  const tagChanges = (these, those, value) => these.filter((tag) => !those.includes(tag)).map((tag) => ({ kind: "tag", key: `${before.id},${tag}`, value }));
+  const longest = length(before.note) > longestNote ? longestJoinedNote : longestNote;
+  if (isRewritten && length(text) > longest) throw new Error(`A note has at most ${(+longest).toLocaleString("en")} characters, and this has ${length(text).toLocaleString("en")}.`);
+  const tagChanges = (these, those, value) => without(these, those).map((tag) => ({ kind: "tag", key: `${before.id},${tag}`, value }));
   library.change(...tagChanges(before.tags, tags, null), ...tagChanges(tags, before.tags, true), ...(isRewritten ? [noteChange(text)] : []));
+  forget(draftName());
   dialog.close();
 });
 
-fields.tags.addEventListener("input", offerTags);
+form.addEventListener("input", keepDraft);
 fields.note.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && form.requestSubmit());
 // Only Cancel throws away what was typed.
+one("[data-close]", form).addEventListener("click", ({ detail }) => detail < 2 && forget(draftName()));
 dialog.addEventListener("cancel", (event) => (event.preventDefault(), form.requestSubmit()));
+// A browser closes the dialog at a repeated Esc, even with a note that could not be saved.
+dialog.addEventListener("close", () => {
+  const [draft] = outbox("draft");
+  if (draft && !dialog.open) notify("draft", `Your note on “${draft.before.title}” is not saved yet.`, { "Go on with it": () => open(draft), Later() {} });
+});
 
 onKeys({ r: () => press("[data-read]"), n: () => press("[data-annotate]") });
 
-document.addEventListener("session", ({ detail }) => {
-  if (!detail.left) return;
-  // What was being written waits, out of sight, for the account that has left.
-  if (dialog.open && fields.note.value !== before.shown) enqueue({ ...noteChange(fields.note.value), path: "/me/library" }, detail.left);
-  dialog.close();
-  form.reset();
-  for (const part of ["h2", ".known-tags"]) one(part, dialog).replaceChildren();
-});
+for (const draft of outbox("draft").slice(0, 1)) open(draft);

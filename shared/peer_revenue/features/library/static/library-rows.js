@@ -8,11 +8,6 @@ import { library, savedPapers } from "./saved.js";
 export const ROWS_AT_ONCE = 50;
 const fetched = new Map();
 
-export function forgetRows(list) {
-  fetched.clear();
-  list.replaceChildren();
-}
-
 async function fetchRows(ids) {
   const missing = ids.filter((id) => !fetched.has(id));
   while (missing.length) {

@@ -1,14 +1,12 @@
 // The library's margin: the tags, and sharing the chosen one.
 
-import "./double-click.js";
 import { account } from "./account-storage.js";
 import { api } from "./api.js";
 import { make, one, partsOf } from "./dom.js";
-import { savedPapers, tagCounts } from "./saved.js";
+import { chosenTag, savedPapers, tagCounts, tagFragment } from "./saved.js";
 
 const parts = partsOf(one("#library"));
-export const chosenTag = () => new URLSearchParams(location.hash.slice(1)).get("tag");
-export const tagAddress = (tag) => `#${tag ? new URLSearchParams({ tag }) : "all"}`;
+export const tagAddress = (tag) => tagFragment(tag) || "#all";
 // By tag, once they are known.
 let links;
 let problem;
@@ -29,7 +27,6 @@ function sharing(tag) {
   const [url, note] = [links?.get(tag), (text) => make("p", { className: "note" }, text)];
   const act = (label, shared) => make("button", { dataset: { once: "" }, onclick: () => askLinks("POST", { tag, shared }) }, label);
   if (!url) return [act("Share as a link", true), note("Anyone with the link will see these papers as they change, without your name, notes or other tags.")];
-  import("./copy.js");
   return [
     make("p", {}, make("code", {}, url), make("button", { dataset: { copy: "" } }, "Copy")),
     note("Anyone with this link sees these papers, without your name, notes or other tags."),
@@ -61,5 +58,4 @@ export function showTags(isEmpty = isLibraryEmpty) {
   fill(parts.sharing, chosen ? [...sharing(chosen), make("p", { className: "problem", role: "alert" }, problem)] : [], chosen);
 }
 
-document.addEventListener("session", () => (links = problem = null));
 document.addEventListener("synchronised", ({ detail }) => account() && !detail.failed && askLinks("GET"));

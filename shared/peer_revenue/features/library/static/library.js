@@ -7,16 +7,16 @@ import { counted, make, on, one, partsOf } from "./dom.js";
 import { fold } from "./format.js";
 import { turns } from "./fragments.js";
 import { download } from "./library-export.js";
-import { ROWS_AT_ONCE, forgetRows, showRows } from "./library-rows.js";
-import { chosenTag, showTags } from "./library-tags.js";
+import { ROWS_AT_ONCE, showRows } from "./library-rows.js";
+import { showTags } from "./library-tags.js";
 import { goTo } from "./rows.js";
-import { LIBRARY, library, savedPapers } from "./saved.js";
+import { LIBRARY, chosenTag, library, savedPapers } from "./saved.js";
 
 const parts = partsOf(one("#library"));
 const { q, show } = parts.filters.elements;
 const TESTS = { unread: ({ read }) => !read, read: ({ read }) => read, noted: ({ note }) => note, untagged: ({ tags }) => !tags.length };
 // Kept in the browser's history, for coming back from a paper.
-let view = history.state?.account === account() ? history.state : { q: "", show: "", rows: ROWS_AT_ONCE };
+let view = { q: "", show: "", rows: ROWS_AT_ONCE, ...history.state };
 let chosen = [];
 const takeTurn = turns();
 let isStale = true;
@@ -78,7 +78,7 @@ async function draw() {
 }
 
 function keep(changes) {
-  history.replaceState((view = { ...view, ...changes, account: account() }), "");
+  history.replaceState((view = { ...view, ...changes }), "");
 }
 
 function filter() {
@@ -109,13 +109,6 @@ on("click", "[data-example]", ({ dataset }) => library.change(...JSON.parse(data
 
 document.addEventListener(LIBRARY, draw);
 document.addEventListener("synchronised", ({ detail }) => detail.failed && !library.read() && say("Your library could not be fetched."));
-document.addEventListener("session", ({ detail }) => {
-  if (!detail.left) return;
-  forgetRows(parts.rows);
-  parts.filters.reset();
-  history.replaceState(null, "", location.pathname);
-  filter();
-});
 
 [q.value, show.value] = [view.q, view.show];
 draw().then(() => view.scrolled && scrollTo(0, view.scrolled));

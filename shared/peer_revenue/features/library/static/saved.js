@@ -2,12 +2,18 @@
 
 import { account } from "./account-storage.js";
 import { api } from "./api.js";
-import { collection } from "./synced.js";
+import { remember } from "./storage.js";
+import { collection, unsent } from "./synced.js";
 
 export const LIBRARY = "own:library";
 const path = "/me/library";
 // Without an account each paper also waits in the outbox, which every page reads.
 export const mostSaved = () => (account() ? 10_000 : 3000);
+
+const dayOf = (time) => new Date(time).toISOString().slice(0, 10);
+/** A tag is kept in the address's fragment, which no server sees. */
+export const chosenTag = () => new URLSearchParams(location.hash.slice(1)).get("tag");
+export const tagFragment = (tag) => (tag ? `#${new URLSearchParams({ tag })}` : "");
 
 /** A tag's key is "ID,TAG". */
 function apply(copy, changes) {
@@ -17,7 +23,8 @@ function apply(copy, changes) {
     const [id, tag] = kind === "tag" ? key.split(",") : [key];
     if (!value && (kind === "paper" || !papers.has(id))) papers.delete(id);
     else {
-      const old = papers.get(id) ?? { id, number: ++number, saved: new Date().toISOString().slice(0, 10), tags: [], note: "", read: false };
+      const { saved = dayOf(Date.now()) } = value ?? {};
+      const old = papers.get(id) ?? { id, number: ++number, saved, tags: [], note: "", read: false };
       const tags = old.tags.filter((other) => other !== tag).concat(value ? tag : []).sort();
       papers.set(id, { ...old, ...{ tag: { tags }, note: { note: value?.text ?? value ?? "" }, read: { read: !!value } }[kind] });
     }
@@ -30,6 +37,9 @@ async function download(copy) {
   const { version, parts, papers } = await api("GET", `${path}?since=${copy?.version ?? 0}`);
   return { version, papers: [...papers, ...(copy?.papers ?? []).filter(({ part }) => part >= 0 && !parts.includes(part))] };
 }
+
+// Format 2 kept only the time of the change for a save that waits.
+for (const { name, kind, value, held, at } of unsent()) if (kind === "paper" && value === true) remember(name, { value: { saved: dayOf(at) }, held, at });
 
 export const library = collection({ name: LIBRARY, path, apply, download });
 /** Newest first. */
@@ -44,17 +54,16 @@ export function tagCounts() {
 
 // What was taken out on this page comes back whole if it is saved again.
 const removed = new Map();
-document.addEventListener("session", () => removed.clear());
 
 /** The last of `ids` becomes the newest. Those that there is no room for are left out. */
 export function setSaved(ids, wanted) {
   if (wanted) ids = ids.slice(0, Math.max(0, mostSaved() - savedPapers().length));
   else for (const paper of savedPapers()) if (ids.includes(paper.id)) removed.set(paper.id, paper);
   const changes = ids.flatMap((id) => {
-    const { tags = [], note, read } = removed.get(id) ?? {};
+    const { tags = [], note, read, saved = dayOf(Date.now()) } = removed.get(id) ?? {};
     if (wanted) removed.delete(id);
-    const own = [...tags.map((tag) => ["tag", `${id},${tag}`, true]), ["note", id, note && { text: note, replaces: [] }], ["read", id, read]];
-    const saving = [["paper", id, true], ...own].filter(([, , value]) => value).map(([kind, key, value]) => ({ kind, key, value }));
+    const own = [...tags.map((tag) => ["tag", `${id},${tag}`, true]), ["note", id, note && { text: note, replaces: [note] }], ["read", id, read]];
+    const saving = [["paper", id, { saved }], ...own].filter(([, , value]) => value).map(([kind, key, value]) => ({ kind, key, value }));
     // The paper goes last, and the account keeps it if it then has a note that this device never saw.
     const undone = account() ? { note: { text: "", replaces: [note] }, paper: false } : {};
     return wanted ? saving : saving.reverse().map((change) => ({ ...change, value: undone[change.kind] ?? null }));

@@ -1,9 +1,8 @@
 // Follows the reader through a list, and marks where they stopped in each day and which days are new to them.
 
 import { all, one, toast } from "./dom.js";
-import { list as own } from "./preferences.js";
 import { focused, topmost } from "./rows.js";
-import { SEEN, arrivedSince, progressIn, record, seenDays } from "./seen.js";
+import { SEEN, arrivedSince, progressIn, record, seenDays, visitsTo } from "./seen.js";
 
 const SETTLES_AFTER = 400;
 const papers = one("[data-listing]");
@@ -11,17 +10,12 @@ const papers = one("[data-listing]");
 const list = one(":root:not(.own-list) [data-watch]")?.dataset.watch ?? papers.dataset.listing;
 const { latest } = papers.dataset;
 const sections = () => all("[data-day]:has(.paper)", papers);
+// "Only mine" leaves papers out, so passing the rest is not reading their day.
+const isFiltered = () => one("#only-mine:checked");
 let showBox;
 
-/** The reader's visits to this list, oldest first, and to their front page if it is part of that. On their first, those to any list. */
-function visits() {
-  const anywhere = seenDays().filter(({ day, progress }) => progress.visited && day <= latest);
-  const here = anywhere.filter((visit) => visit.list === list || (visit.list === "watched" && own("watch").includes(list)));
-  return (here.some(({ day }) => day < latest) ? here : anywhere).toSorted((a, b) => a.day.localeCompare(b.day));
-}
-
 function markPlaces() {
-  const lastVisit = visits().findLast(({ day }) => day < latest)?.day ?? latest;
+  const lastVisit = visitsTo(list, latest).findLast(({ day }) => day < latest)?.day ?? latest;
   for (const section of sections()) {
     const { cursor, finished } = progressIn(list, section.dataset.day);
     one("h2", section).toggleAttribute("data-unread", section.dataset.day > lastVisit && !cursor && !finished);
@@ -33,7 +27,7 @@ function markPlaces() {
 async function offerToCatchUp() {
   if (!showBox && !seenDays().some(({ day, progress }) => progress.cursor || day < latest)) return;
   ({ showBox } = await import("./catching-up.js").catch(() => ({})));
-  showBox?.(list, visits);
+  showBox?.(list);
 }
 
 /** Papers that came after the place was kept may be on an earlier page, so reading on from here would pass them by. */
@@ -41,7 +35,7 @@ const skipsArrivals = (section) => location.search.includes("cursor=") && sectio
 
 function reach(paper) {
   const section = paper.closest("[data-day]");
-  if (skipsArrivals(section)) return false;
+  if (isFiltered() || skipsArrivals(section)) return false;
   const { day, total } = section.dataset;
   const [rows, old] = [all(".paper", section), progressIn(list, day)];
   const left = rows.length - rows.indexOf(paper) + Number(section.dataset.left);
@@ -53,7 +47,7 @@ let reading;
 function notePlace() {
   // Looking at the top of the page is not yet reading.
   const paper = focused() ?? (one(".paper", papers)?.getBoundingClientRect().top < 0 && topmost());
-  if (!paper) return;
+  if (!paper || isFiltered()) return;
   const finished = sections().filter((section) => {
     if (papers.dataset.growing.includes(section.dataset.day) || skipsArrivals(section)) return false;
     const { bottom } = section.getBoundingClientRect();

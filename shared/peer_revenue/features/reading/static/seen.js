@@ -1,6 +1,7 @@
 // How far the reader has come in each day of each list. features/reading/seen.py keeps the account's copy by the same rules.
 
 import { account, followStorage } from "./account-storage.js";
+import { list as own } from "./preferences.js";
 import { forget, recall, remember } from "./storage.js";
 import { collection, enqueue, unsent } from "./synced.js";
 
@@ -35,6 +36,14 @@ const { read } = collection({ name: SEEN, path, apply });
 const waiting = () => unsent().filter((change) => change.path === path);
 export const seenDays = () => read()?.days ?? [];
 export const progressIn = (list, day) => merged(seenDays().find((one) => one.list === list && one.day === day)?.progress);
+
+/** The reader's visits to a list, or to their front page if it is part of that, oldest first. Until their first, those to any list. */
+export function visitsTo(list, latest) {
+  const anywhere = seenDays().filter(({ day, progress }) => progress.visited && day <= latest).toSorted((a, b) => a.day.localeCompare(b.day));
+  const isHere = (visit) => visit.list === list || (visit.list === "watched" && own("watch").includes(list));
+  const first = anywhere.find(isHere)?.day ?? latest;
+  return anywhere.filter((visit) => isHere(visit) || visit.day <= first);
+}
 
 /** How many papers a day on this page has gained since the reader's place in it was kept. */
 export function arrivedSince(list, { dataset: { day, total } }) {

@@ -118,8 +118,7 @@ async function submit() {
 
 /** If the ticket has moved on by the time of the answer, that goes in a notice. */
 async function place(terms, isCurrent) {
-  const placer = account();
-  const tell = (text) => account() === placer && notify("order", text);
+  const tell = (text) => notify("order", text);
   try {
     const order = await placeOrder(terms);
     if (!isCurrent()) return tell(outcome(order));

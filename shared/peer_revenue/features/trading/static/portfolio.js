@@ -4,8 +4,9 @@ import "./account.js";
 import { api, handle } from "./api.js";
 import { describe } from "./bill.js";
 import "./chart.js";
-import { all, make, on, one, toast } from "./dom.js";
+import { make, on, one, toast } from "./dom.js";
 import { STARTING_CASH, figure, foresightOf, gain, moment } from "./format.js";
+import { postForFragment } from "./fragments.js";
 import { showNews } from "./news.js";
 import { saveFile } from "./save-file.js";
 
@@ -86,14 +87,14 @@ async function showChart(history) {
   one("#no-chart").hidden = !place.hidden;
   if (place.hidden) return;
   const worth = Object.fromEntries(history.map((mark) => [mark.day, mark.worth]));
-  const drawn = ({ html }) => one(".chart", new DOMParser().parseFromString(html, "text/html"));
+  const drawn = ({ fragment }) => one(".chart", fragment);
   const failed = ({ message }) => make("p", { className: "note" }, `The chart did not load. ${message}`);
-  place.replaceChildren(await api("POST", "/portfolio/chart", { worth }).then(drawn, failed));
+  place.replaceChildren(await postForFragment("/portfolio/chart", { worth }).then(drawn, failed));
 }
 
 async function show() {
-  const asker = (one("#handle").textContent = handle());
-  if (!asker) return;
+  if (!handle()) return;
+  one("#handle").textContent = handle();
   try {
     const paths = ["/me", "/me/history", "/orders", "/me/news", "/me/profit"];
     const [me, { history }, orders, news, profit] = await Promise.all(paths.map((path) => api("GET", path)));
@@ -109,7 +110,6 @@ async function show() {
     restoreFocus();
     showChart(history);
   } catch (error) {
-    if (asker !== handle()) return;
     one("#loading").hidden = false;
     one("#loading").replaceChildren(`${error.message} `, make("button", { onclick: show }, "Try again"));
   }
@@ -145,13 +145,6 @@ async function downloadTrades() {
 on("click", "#trades-csv", (_, event) => {
   event.preventDefault();
   downloadTrades().catch((error) => toast(error.message));
-});
-
-document.addEventListener("session", () => {
-  one("#holdings").hidden = true;
-  one("#loading").hidden = false;
-  one("#loading").textContent = "Loading your portfolio…";
-  for (const element of all("#news h2, #news ul, #totals, #worth-chart, #positions tbody, #profit tbody, #orders tbody")) element.replaceChildren();
 });
 
 for (const change of ["session", "traded", "reopened"]) document.addEventListener(change, show);

@@ -1,6 +1,5 @@
 // The ticket: opens beside a word, and shows its price. order-form.js does the trading.
 
-import "./double-click.js";
 import { api } from "./api.js";
 import { all, make, one, partsOf } from "./dom.js";
 import { change, figure } from "./format.js";
@@ -11,7 +10,7 @@ const dialog = one("#ticket");
 const parts = partsOf(dialog);
 const GAP = 10;
 const FULL_HEIGHT = 570;
-let anchor;
+let anchor, opened;
 
 /** Under the word if the whole form will fit there, and otherwise beside it. */
 function position() {
@@ -48,15 +47,15 @@ function showQuote(word) {
 
 /** Reads and shows the word, unless the ticket has moved on meanwhile. */
 async function showWord() {
-  const asked = anchor;
+  const asked = opened;
   // The query keeps a cache from answering with the price before the player's own trade.
-  const word = await api("GET", `/words/${asked.dataset.ticker}?at=${Date.now()}`);
-  if (asked === anchor) showQuote(word);
+  const word = await api("GET", `/words/${asked.ticker}?at=${Date.now()}`);
+  if (asked === opened) showQuote(word);
 }
 
-export function openTicket(word) {
+export function openTicket(word, { ticker, side } = word.dataset) {
   if (dialog.open) return;
-  const { ticker, side } = word.dataset;
+  opened = { ticker, side };
   anchor?.classList.remove("trading");
   anchor = word;
   anchor.classList.add("trading");
@@ -83,6 +82,8 @@ dialog.addEventListener("mousedown", ({ clientX: x, clientY: y, target, detail }
   // Neither a stray click nor the second half of a double one is a wish to leave an order.
   if (outside && detail < 2 && !isPlacing()) dialog.close();
 });
+// If the sign-in turns out to have ended, the next page opens the ticket again, empty, to sign in and go on.
+document.addEventListener("leaving", ({ detail }) => detail.ended && dialog.open && (detail.ticket = opened));
 const watcher = new ResizeObserver(keepInView);
 for (const part of dialog.children) watcher.observe(part);
 watcher.observe(one("#recovery"));

@@ -4,10 +4,10 @@
 // - The outbox holds what the server may not have yet. Each entry has an owner, and only the owner sees it. Entries made
 //   while signed out have none, and go to whoever signs in next.
 //
-// Every change of account, in any tab, is announced as "session".
+// A sign-in, in any tab, is announced as "session". A page never outlasts its account: see early.js.
 
 import { announce } from "./dom.js";
-import { forget, recall, remember, storedNames } from "./storage.js";
+import { forget, handOn, handedOn, recall, remember, storedNames } from "./storage.js";
 
 const OUTBOX = "outbox:";
 // early.js reads the preferences under their bare name.
@@ -22,6 +22,9 @@ export const handle = () => shown.handle;
 /** Whether the last sign-in here ended without being asked to. */
 export const hasEnded = () => !account() && !!recall("sign-in-ended");
 
+/** If the last page in this tab went with its account: who `left`, a `message`, and what listeners to "leaving" added. */
+export const farewell = handedOn ?? {};
+
 /** An entry is stored under a name of its own, so that two tabs never write over each other's. */
 export const outboxName = (id, owner = account()) => OUTBOX + JSON.stringify([owner, ...id]);
 
@@ -32,13 +35,26 @@ export function outbox(kind, owner = account()) {
   return storedNames().filter((name) => name.startsWith(start)).map(read).filter(Boolean);
 }
 
+let hasLeft = false;
+// An address that was opened from elsewhere after the sign-in had ended, such as an invitation, was never the account's.
+let isJustOpened = !document.referrer.startsWith(location.origin) && performance.getEntriesByType("navigation")[0]?.type === "navigate";
+document.addEventListener("synchronised", () => (isJustOpened = false));
+
+function leave(news) {
+  hasLeft = true;
+  announce("leaving", news);
+  handOn({ ...news, left: account() });
+  announce("account-left", { keepsAddress: news.ended && isJustOpened });
+}
+
 /** Catches up with a sign-in or sign-out in another tab. Returns whether there was one. */
 export function followStorage() {
-  const left = account();
-  if (storedAccount() === left) return false;
+  if (hasLeft || storedAccount() === account()) return hasLeft;
+  // The page stays the old account's to its end, so whatever it still changes waits for that account.
+  if (account()) return leave({}), true;
   shown = { account: storedAccount(), handle: recall("handle") };
-  document.documentElement.classList.toggle("signed-in", !!account());
-  announce("session", { left });
+  document.documentElement.classList.add("signed-in");
+  announce("session");
   return true;
 }
 
@@ -55,12 +71,12 @@ export function signedIn({ account: id, handle: name }) {
 }
 
 /** `ended`: not by the user's choice here. `deleted`: the account is gone, and so nothing waits for it. */
-export function signedOut({ ended = false, deleted = false } = {}) {
+export function signedOut({ ended = false, deleted = false, message } = {}) {
   if (followStorage() || !account()) return;
   if (deleted) for (const { name } of outbox()) forget(name);
   ["handle", "account", ...storedNames().filter(isOwn)].forEach(forget);
   remember("sign-in-ended", ended);
-  followStorage();
+  leave({ ended, message });
 }
 
 addEventListener("storage", ({ key }) => [null, "handle"].includes(key) && followStorage());

@@ -22,12 +22,10 @@ export async function api(method, path, body, headers, read = (reply) => reply.j
   } catch {
     throw new Error("The site did not answer. Check your connection, and try again.");
   }
-  // One account's answer is never shown to the next.
-  if (asker && asker !== account()) throw new Error("You were signed out before the site answered.");
   if (reply.ok) return content;
   const { code, field, figures, detail = "The site is busy. Try again." } = content;
   const ended = SIGN_IN_OVER.includes(code);
   if (ended && asker) signedOut({ ended, deleted: figures.state === "deleted" });
-  const message = ended && !account() ? "Your sign-in has ended. Sign in again." : detail;
+  const message = ended ? "Your sign-in has ended. Sign in again." : detail;
   throw Object.assign(new Error(message), reply.status < 500 && { status: reply.status, code, field, figures });
 }

@@ -12,6 +12,7 @@ export function make(tag, properties = {}, ...children) {
 }
 
 export const counted = (number, noun, plural = `${noun}s`) => `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
+export const without = (these, those) => these.filter((one) => !those.includes(one));
 
 /** The elements marked `data-part`, by that name. */
 export const partsOf = (element) => Object.fromEntries(all("[data-part]", element).map((part) => [part.dataset.part, part]));

@@ -22,6 +22,30 @@
   addEventListener("submit", hold);
   addEventListener("DOMContentLoaded", () => (removeEventListener("submit", hold), early && early.requestSubmit()));
 
+  // When an account leaves, its page is thrown away and loaded again at its bare path, so no script has anything to clear.
+  // Each entry of the tab's history is marked with its account, and Back to another's does the same.
+  const signedInAs = () => recall("handle") && (recall("account") ?? recall("handle"));
+  let account = signedInAs();
+  for (const method of ["pushState", "replaceState"]) {
+    history[method] = (state, ...rest) => root.hidden || History.prototype[method].call(history, { ...state, account }, ...rest);
+  }
+  function startAgain({ keepsAddress } = {}) {
+    const address = keepsAddress ? location.href : location.origin + location.pathname;
+    account = null;
+    history.replaceState(null, "", address);
+    root.hidden = true;
+    if (keepsAddress) location.reload();
+    else location.replace(address);
+  }
+  function claimEntry() {
+    if (history.state?.account && history.state.account !== signedInAs()) startAgain();
+    else history.replaceState(history.state, "");
+  }
+  document.addEventListener("account-left", ({ detail }) => startAgain(detail));
+  document.addEventListener("session", () => ((account = signedInAs()), claimEntry()));
+  for (const arrival of ["popstate", "pageshow"]) addEventListener(arrival, claimEntry);
+  claimEntry();
+
   // Pages are the same for everyone, so what a reader watches goes in the front page's address.
   const isFront = location.pathname === "/";
   const names = (isFront && recall("preferences")?.watch) || [];
@@ -29,7 +53,7 @@
   const shown = query.get("watch")?.split(",") ?? [];
   root.classList.toggle("own-list", isFront && shown.toSorted().join() === names.toSorted().join());
   // Only a parameter that chooses papers counts: links pick up others on the way, such as utm_source.
-  if (names.length && !["watch", "day", "cursor"].some((name) => query.has(name))) {
+  if (!root.hidden && names.length && !["watch", "day", "cursor"].some((name) => query.has(name))) {
     root.hidden = true;
     location.replace(`?watch=${names.map(encodeURIComponent)}${query.size ? `&${query}` : ""}${location.hash}`);
   }

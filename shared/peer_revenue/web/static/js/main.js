@@ -1,9 +1,11 @@
 // What every page does.
 
+import "./copy.js";
+import "./double-click.js";
 import "./hours.js";
 import "./own-lists.js";
 import "./toggles.js";
-import { handle } from "./api.js";
+import { farewell, handle } from "./account-storage.js";
 import { all, on, onKeys, one } from "./dom.js";
 import { remember } from "./storage.js";
 
@@ -13,9 +15,9 @@ on("click", "[data-ticker]", async (word, event) => {
   const selecting = word.matches("mark") && word.closest("p, div").contains(getSelection().anchorNode) && !getSelection().isCollapsed;
   if (event.ctrlKey || event.metaKey || event.shiftKey || selecting) return;
   event.preventDefault();
-  const { openTicket } = await import("./ticket.js");
-  openTicket(word);
+  (await import("./ticket.js")).openTicket(word);
 });
+if (farewell.ticket) import("./ticket.js").then(({ openTicket }) => openTicket(one("h1"), farewell.ticket));
 
 on("click", "[data-to-lab]", async (button) => (await import("./add-to-lab.js")).addToLab(button));
 

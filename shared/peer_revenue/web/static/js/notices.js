@@ -12,6 +12,3 @@ export function notify(name, text, actions = { OK() {} }) {
   const buttons = make("p", { className: "actions" }, ...Object.entries(actions).map(button));
   one("#notices").append(make("div", { dataset: { notice: name } }, make("p", {}, text), buttons));
 }
-
-// Whatever they said was said to the account that has left.
-document.addEventListener("session", ({ detail }) => detail.left && document.querySelectorAll("[data-notice]").forEach((notice) => notice.remove()));

@@ -2,7 +2,7 @@
 
 import "./account-notices.js";
 import { make, on, one, toast } from "./dom.js";
-import { edit, list, synchronise } from "./preferences.js";
+import { LIMITS, edit, list, synchronise } from "./preferences.js";
 
 const isOwn = document.documentElement.classList.contains("own-list");
 const query = new URLSearchParams(location.search);
@@ -23,10 +23,16 @@ function showWatched() {
   if (isFirstPage) history.replaceState(null, "", list("watch").length ? `?watch=${list("watch").map(encodeURIComponent)}` : "/");
 }
 
-// Whoever is reading now, an account's list does not stay on the screen after it.
-document.addEventListener("session", ({ detail }) => detail.left && isOwn && shown && location.replace(location.pathname));
 synchronise().then(follow);
 if (isOwn && one("[data-watch]")) document.addEventListener("preferences", showWatched);
 
 on("click", "[data-unwatch]", (link) => isOwn && edit(["watch", link.dataset.unwatch, false]));
-on("click", "#adopt", async () => (await import("./adopt.js")).adopt());
+// "Watch these", on someone else's watch list.
+on("click", "#adopt", () => {
+  const offered = one("[data-watch]").dataset.watch.split(",");
+  if (new Set([...list("watch"), ...offered]).size > LIMITS.watch) {
+    return toast(`The limit is ${LIMITS.watch}. Take something off `, make("a", { href: "/" }, "your front page"), " first.");
+  }
+  edit(...offered.map((watched) => ["watch", watched, true]));
+  location.assign("/");
+});

@@ -1,7 +1,6 @@
 // A new recovery code stays on show until its owner says that they have it. The code itself is never stored: if the page
 // goes first, the portfolio offers another.
 
-import "./copy.js";
 import { handle } from "./account-storage.js";
 import { announce, on, one } from "./dom.js";
 import { forget, recall, remember } from "./storage.js";
@@ -40,4 +39,3 @@ on("click", "[data-code-kept]", () => {
   stopExpectingCode();
   showCode("");
 });
-document.addEventListener("session", ({ detail }) => detail.left && showCode(""));

@@ -21,6 +21,11 @@ export function remember(name, value) {
   return saved;
 }
 
+/** What the last page in this tab handed on. It is read once. */
+export const handedOn = attempt(() => JSON.parse(sessionStorage.getItem("handed-on")), null);
+export const handOn = (value) => attempt(() => sessionStorage.setItem("handed-on", JSON.stringify(value)));
+attempt(() => sessionStorage.removeItem("handed-on"));
+
 export function forget(name) {
   unsaved.delete(name);
   attempt(() => localStorage.removeItem(name));

@@ -38,5 +38,4 @@ on("click", ".toggle", ({ dataset: { list: name, value } }) => {
 });
 
 for (const change of ["preferences", LIBRARY, "papers"]) document.addEventListener(change, showToggles);
-document.addEventListener("session", ({ detail }) => detail.left && toast());
 showToggles();
