@@ -1,11 +1,11 @@
 // The portfolio's forms: signing up, in and out, API keys, the password, the recovery code, and leaving.
 
-import { handle, hasEnded, signedOut } from "./account-storage.js";
 import { api } from "./api.js";
 import { make, on, onSubmit, one, toast } from "./dom.js";
 import { moment } from "./format.js";
 import { isCodeOnShow, isCodeUnseen } from "./recovery-code.js";
 import { admit, replaceRecoveryCode } from "./session.js";
+import { handle, hasEnded, signedOut } from "./storage.js";
 import { synchronise } from "./synced.js";
 
 const WAYS = { accounts: "Sign up", sessions: "Sign in", recoveries: "Set the new password" };

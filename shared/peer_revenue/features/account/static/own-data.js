@@ -1,10 +1,10 @@
 // Downloads all that is a player's as one file. The API gives it in parts.
 
 import { api } from "./api.js";
-import { on, toast } from "./dom.js";
+import { onPress } from "./dom.js";
 import { saveFile } from "./save-file.js";
 
-async function download() {
+onPress("#download-data", async () => {
   const everything = {};
   for (let cursor = ""; cursor !== null; ) {
     const { records, next } = await api("GET", `/me/data?cursor=${encodeURIComponent(cursor)}`);
@@ -12,11 +12,4 @@ async function download() {
     cursor = next;
   }
   saveFile("peer-revenue.json", "application/json", [JSON.stringify(everything, null, 1)]);
-}
-
-on("click", "#download-data", async (button) => {
-  if (button.ariaBusy) return;
-  button.ariaBusy = "true";
-  await download().catch((error) => toast(error.message));
-  button.ariaBusy = null;
 });

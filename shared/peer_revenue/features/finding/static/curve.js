@@ -1,8 +1,8 @@
 // Curves are drawn on the server. This redraws one when a choice changes, and brings one to a word's page.
 
 import "./chart.js";
-import "./copy.js";
-import { make, on, one } from "./dom.js";
+import { make, on, one, withParameter } from "./dom.js";
+import { fetchPage } from "./fragments.js";
 
 on("change", ".chart-form select", ({ form }) => form.elements.q.value && form.requestSubmit());
 
@@ -12,9 +12,7 @@ const place = one("#word-curve");
 async function showCurve() {
   const category = form.elements.category.value;
   const address = `/curve?${new URLSearchParams(new FormData(form))}`;
-  const page = await fetch(address)
-    .then(async (reply) => new DOMParser().parseFromString(await reply.text(), "text/html"))
-    .catch(() => new Document());
+  const page = await fetchPage(address);
   if (category !== form.elements.category.value) return;
   const figure = one("figure.curve", page);
   const trouble = one("[role=alert], .empty p", page)?.textContent ?? "The curve did not load. Try again.";
@@ -23,10 +21,7 @@ async function showCurve() {
   figure?.querySelector("figcaption").append(make("a", { href: address }, "Compare and export"));
   const warning = figure && one("#still-fetching", page);
   place.replaceChildren(...[warning, figure ?? make("p", { className: "notice" }, trouble)].filter(Boolean));
-  const here = new URL(location);
-  if (category) here.searchParams.set("category", category);
-  else here.searchParams.delete("category");
-  history.replaceState(null, "", here);
+  history.replaceState(null, "", withParameter(location, "category", category));
 }
 
 if (form) {

@@ -1,7 +1,7 @@
 // Looking at a watched search, or at the page that gathers them, makes its papers no longer new.
 
-import { api } from "./api.js";
 import { announce, make, one } from "./dom.js";
+import { postForFragment } from "./fragments.js";
 import { list } from "./preferences.js";
 import { lastSeen, names, own } from "./watched.js";
 
@@ -12,8 +12,8 @@ async function showOwn(page, asked) {
   one("#main").classList.add("gathering");
   one(".column", page).replaceChildren();
   try {
-    const { html } = await api("POST", "/recommendations/watched/page", { ...lists, only, cursor: asked.get("cursor") ?? "" });
-    one("#main").replaceChildren(...one("#main", new DOMParser().parseFromString(html, "text/html")).children);
+    const { fragment } = await postForFragment("/recommendations/watched/page", { ...lists, only, cursor: asked.get("cursor") ?? "" });
+    one("#main").replaceChildren(...one("#main", fragment).children);
   } catch (error) {
     return one(".column", page).append(make("p", { className: "notice", role: "alert" }, `${error.message} `, make("a", { href: "" }, "Try again")));
   }

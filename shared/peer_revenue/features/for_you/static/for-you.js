@@ -1,13 +1,14 @@
 // For you: asks for the ranked rows, and asks again whenever the reader's interests change.
 
 import "./lab-notes.js";
-import { all, announce, counted, make, on, onKeys, one, partsOf } from "./dom.js";
-import { offerMissedDays, showInterests, showTitles } from "./for-you-margin.js";
+import { absenceFrom, offer } from "./absence.js";
+import { api } from "./api.js";
+import { all, announce, counted, goTo, make, on, onKeys, one, partsOf, press, toast, topmost } from "./dom.js";
 import { postForFragment, turns } from "./fragments.js";
 import { CHANGES, interests, isEmpty, setDismissed } from "./my-interests.js";
-import { goTo, press, topmost } from "./rows.js";
-import { chosenTag, tagFragment } from "./saved.js";
-import { SEEN } from "./seen.js";
+import { edit, list } from "./preferences.js";
+import { chosenTag, savedIds, tagCounts, tagFragment } from "./saved.js";
+import { SEEN, record } from "./seen.js";
 
 const papers = one("#ranked");
 const parts = partsOf(papers);
@@ -83,7 +84,7 @@ function describe({ total, good, left, good_left, saved, dismissed, whole, lacks
 
 /** What the reader has passed stays put, down to the paper that they acted on. */
 function follow() {
-  showInterests(tag);
+  showInterests();
   markDismissed();
   const acted = actedOn?.isConnected && rows().indexOf(actedOn) + 1;
   actedOn = null;
@@ -114,6 +115,63 @@ parts.more.addEventListener("click", async ({ detail }) => {
   if (first && !detail) goTo(first);
 });
 
+// Around For you's rows: what they go by, the days missed, and the private feed.
+const margin = partsOf(one("#goes-by"));
+const NAMED = { keywords: "Topics", searches: "Searches", authors: "Authors", watch: "Watching" };
+const MOST_TITLES = 200;
+
+function chip(name, value) {
+  const undo = make("button", { className: "plain", onclick: () => edit([name, value, true]) }, "Undo");
+  const onclick = () => (edit([name, value, false]), toast(`Removed ${value}. `, undo));
+  return make("span", { className: "chip" }, value, make("button", { className: "plain", ariaLabel: `Remove ${value}`, onclick }, "×"));
+}
+
+const group = (label, items) => items.length && make("div", { className: "group" }, make("h3", {}, label), make("p", { className: "chips" }, ...items));
+
+function showInterests() {
+  const [wanted, saved, tags] = [interests(tag), savedIds().length, [...tagCounts().keys()]];
+  const choice = (one, label) => make("a", { className: "chip", href: tagFragment(one) || "#", ariaCurrent: one === tag ? "true" : null }, label);
+  const groups = [
+    !tag && saved && make("p", { className: "group" }, make("a", { href: "/library" }, counted(saved, "saved paper"))),
+    ...Object.entries(NAMED).map(([name, label]) => group(label, (wanted[name] ?? []).map((value) => chip(name, value)))),
+    (tag || tags.length) && group("Rank by one tag", [choice(null, "Everything"), ...[...new Set([...tags, tag])].filter(Boolean).map((one) => choice(one, one))]),
+  ].filter(Boolean);
+  margin.interests.replaceChildren(...(groups.length ? groups : [make("p", { className: "note" }, "Nothing yet.")]));
+  showTitles(margin.dismissed, `Less like ${counted(wanted.dismissed.length, "paper")}`, wanted.dismissed);
+}
+
+/** Fills a fold with these papers' titles, once it is opened. */
+function showTitles(fold, summary, ids) {
+  fold.hidden = !ids.length;
+  one("summary", fold).textContent = summary;
+  const shown = ids.slice(0, MOST_TITLES);
+  async function fill() {
+    if (!fold.open || fold.hidden) return;
+    // Without their titles, the ids still lead to the papers.
+    const { titles } = await api("POST", "/recommendations/titles", { ids: shown }).catch(() => ({ titles: {} }));
+    const undo = (id) => list("dismissed").includes(id) && make("button", { className: "plain", onclick: () => setDismissed(id, false) }, "Undo");
+    const row = (id) => make("li", {}, make("a", { href: `/abs/${id}` }, titles[id] ?? id), " ", undo(id));
+    if (fold.ontoggle === fill) one("ul", fold).replaceChildren(...shown.map(row));
+  }
+  (fold.ontoggle = fill)();
+}
+
+function offerMissedDays() {
+  const [[newest], away] = [papers.dataset.days.split(","), one("#away")];
+  if (!newest || to !== newest) return;
+  if (!within) record("for-you", newest, { visited: true });
+  const span = absenceFrom("for-you", newest);
+  away.hidden = !span || from !== to;
+  if (span && !within && from <= span.from) record("for-you", newest, { caught_up: true });
+  if (away.hidden) return;
+  const { count, best, dismiss } = offer(span, { list: "for-you", latest: newest, redraw: offerMissedDays });
+  best.hash = tagFragment(tag);
+  away.replaceChildren(count, best, dismiss);
+}
+
+const feed = one("#feed details");
+feed.addEventListener("toggle", async () => feed.open && (await import("./private-feed.js")).show());
+
 function followTag() {
   one("#by-tag").textContent = tag ?? "";
   for (const link of all("[data-span]")) {
@@ -140,15 +198,15 @@ addEventListener("scrollend", () => {
 
 for (const change of CHANGES) document.addEventListener(change, follow);
 addEventListener("hashchange", followAddress);
-document.addEventListener(SEEN, () => offerMissedDays(papers.dataset, tag));
+document.addEventListener(SEEN, offerMissedDays);
 const place = history.state;
 const isAskedToAdd = location.hash === "#add";
 const isAdding = isAskedToAdd || (isEmpty(interests()) && !within);
 if (isAskedToAdd) history.replaceState(null, "", location.pathname + location.search);
 const ranked = rank([], place?.rows ?? +limit);
 followTag();
-showInterests(tag);
-offerMissedDays(papers.dataset, tag);
+showInterests();
+offerMissedDays();
 one("#add").hidden = !isAdding;
 if (isAdding) (await import("./add-interests.js")).open(isAskedToAdd);
 one(".for-you").dataset.ready = "";

@@ -1,9 +1,8 @@
 // "Only mine": puts the days that the server has filtered in place of the page's own.
 
-import { all, announce, make, one, toast } from "./dom.js";
+import { all, announce, goTo, make, one, toast } from "./dom.js";
 import { postForFragment } from "./fragments.js";
 import { named } from "./matches.js";
-import { goTo } from "./rows.js";
 
 const papers = one("[data-listing]");
 const days = () => all(":scope > :is(section, .pager, #unmatched)", papers);

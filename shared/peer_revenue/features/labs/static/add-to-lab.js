@@ -31,5 +31,3 @@ export async function addToLab(button) {
   document.body.append(dialog);
   dialog.showModal();
 }
-
-document.addEventListener("session", () => one("#add-to-lab")?.close());

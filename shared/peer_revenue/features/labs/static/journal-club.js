@@ -1,9 +1,9 @@
 // A lab's list of papers, on its page.
 
-import "./double-click.js";
 import { addedMessage } from "./add-to-lab.js";
 import { api, handle } from "./api.js";
 import { all, announce, counted, make, on, onSubmit, one, partsOf, toast } from "./dom.js";
+import { parse } from "./fragments.js";
 import { saveFile } from "./save-file.js";
 
 const parts = partsOf(one("#club"));
@@ -25,7 +25,7 @@ async function change(path, body, { id } = lab) {
 function row({ id: paper, title, title_html: html, authors, added_by: adder, note, votes, voted, discussed }) {
   const button = (does, body, text, more) => make("button", { className: "plain", dataset: { does, once: "" }, onclick: () => change(does, { paper, ...body }), ...more }, text);
   // The title was typeset by the server. Everything that a member wrote goes in as text.
-  const typeset = new DOMParser().parseFromString(html, "text/html").body;
+  const typeset = parse(html);
   for (const link of all("a", typeset)) link.replaceWith(...link.childNodes);
   return make(
     "li", { dataset: { id: paper } },

@@ -13,8 +13,6 @@ function annotate() {
 }
 
 async function load() {
-  listed = new Set();
-  annotate();
   // The ranking is of use without these notes, so a failure says nothing.
   const answer = handle() && (await api("GET", "/labs").catch(() => null));
   if (answer) listed = new Set(answer.labs.flatMap(({ papers }) => papers));

@@ -1,6 +1,5 @@
 // One lab: its league table, and the forms that run it.
 
-import "./copy.js";
 import { api, handle } from "./api.js";
 import { all, announce, make, on, onSubmit, one, partsOf, toast } from "./dom.js";
 import { foresightOf, gain } from "./format.js";

@@ -2,11 +2,12 @@
 
 import { api, handle, idempotencyKey } from "./api.js";
 import { all, counted, make, on, onSubmit, one, partsOf } from "./dom.js";
+import { turns } from "./fragments.js";
 import { clearLab, showLab } from "./lab.js";
 import { admit } from "./session.js";
 
 const invite = () => new URLSearchParams(location.hash.slice(1)).get("invite");
-let turn = 0;
+const takeTurn = turns();
 let admitting = false;
 let makingKey = idempotencyKey(); // kept until a lab is made, so that a second try after a lost reply makes no other
 
@@ -48,13 +49,13 @@ async function load() {
 }
 
 async function show() {
-  const mine = ++turn;
+  const isCurrent = takeTurn();
   const draw = await load().catch(({ message, status }) => () => {
     reveal("loading", "Lab");
     const [href, text] = status === 401 ? ["/portfolio#sign-in", "Sign in"] : ["/labs", "Your labs"];
     one("#loading").replaceChildren(`${message} `, status ? make("a", { href }, text) : make("button", { onclick: show }, "Try again"));
   });
-  if (mine === turn) draw();
+  if (isCurrent()) draw();
 }
 
 /** A form that first signs its sender up or in. It then opens the lab that `act` resolves to. */

@@ -1,11 +1,8 @@
 // Writing a saved paper's tags and note. Only what the reader altered is sent, so another device's edits stand.
 
-import { outbox, outboxName } from "./account-storage.js";
-import { make, on, onKeys, onSubmit, one, without } from "./dom.js";
-import { notify, withdraw } from "./notices.js";
-import { press } from "./rows.js";
+import { make, notify, on, onKeys, onSubmit, one, press, withdraw, without } from "./dom.js";
 import { library, savedPapers, tagCounts } from "./saved.js";
-import { forget, recall, remember } from "./storage.js";
+import { forget, outbox, outboxName, recall, remember } from "./storage.js";
 import { unsent } from "./synced.js";
 
 const dialog = one("#annotate");

@@ -1,9 +1,9 @@
 // The library's margin: the tags, and sharing the chosen one.
 
-import { account } from "./account-storage.js";
 import { api } from "./api.js";
 import { make, one, partsOf } from "./dom.js";
 import { chosenTag, savedPapers, tagCounts, tagFragment } from "./saved.js";
+import { account } from "./storage.js";
 
 const parts = partsOf(one("#library"));
 export const tagAddress = (tag) => tagFragment(tag) || "#all";

@@ -1,16 +1,15 @@
 // The library's page: which papers it shows. Only a tag is in the address, and there in the fragment, which no server sees.
 
 import "./library-editor.js";
-import { account } from "./account-storage.js";
 import { api } from "./api.js";
-import { counted, make, on, one, partsOf } from "./dom.js";
+import { counted, goTo, make, notify, on, onPress, one, partsOf } from "./dom.js";
 import { fold } from "./format.js";
 import { turns } from "./fragments.js";
-import { download } from "./library-export.js";
 import { ROWS_AT_ONCE, showRows } from "./library-rows.js";
 import { showTags } from "./library-tags.js";
-import { goTo } from "./rows.js";
+import { saveFile } from "./save-file.js";
 import { LIBRARY, chosenTag, library, savedPapers } from "./saved.js";
+import { account } from "./storage.js";
 
 const parts = partsOf(one("#library"));
 const { q, show } = parts.filters.elements;
@@ -104,7 +103,34 @@ parts.more.addEventListener("click", async ({ detail }) => {
   if (!detail && last.nextElementSibling) goTo(last.nextElementSibling);
 });
 
-on("click", "[data-export]", (button) => download(button, chosen, chosenTag() ?? "library"));
+// Saves papers as a file. The server writes it a piece at a time, so that its size has no limit.
+const PIECE = { papers: 100, characters: 150_000 };
+const FILES = { bibtex: ["bib", "text/plain"], csv: ["csv", "text/csv"], markdown: ["md", "text/markdown"] };
+
+/** Takes the next piece off `papers`. */
+function nextPiece(papers) {
+  let characters = 0;
+  const fitting = papers.slice(0, PIECE.papers).filter((paper) => (characters += JSON.stringify(paper).length) <= PIECE.characters);
+  return papers.splice(0, fitting.length);
+}
+
+async function download(button, papers, name) {
+  const [format, label, texts] = [button.dataset.export, button.textContent, []];
+  const left = papers.map((paper) => (format === "bibtex" ? { id: paper.id, tags: paper.tags } : paper));
+  try {
+    while (left.length) {
+      texts.push((await api("POST", "/library/exports", { format, papers: nextPiece(left), continued: texts.length > 0 })).text);
+      button.textContent = `${label} ${Math.round(100 - (100 * left.length) / papers.length)}%`;
+    }
+    const [suffix, type] = FILES[format];
+    saveFile(`${name}.${suffix}`, type, texts);
+  } catch (error) {
+    notify("export", `Nothing was exported. ${error.message}`);
+  }
+  button.textContent = label;
+}
+
+onPress("[data-export]", (button) => download(button, chosen, chosenTag() ?? "library"));
 on("click", "[data-example]", ({ dataset }) => library.change(...JSON.parse(dataset.example)));
 
 document.addEventListener(LIBRARY, draw);

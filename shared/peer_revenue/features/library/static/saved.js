@@ -1,8 +1,7 @@
 // The reader's saved papers, kept by synced.js. features/library/editing.py changes the account's by the same rules.
 
-import { account } from "./account-storage.js";
 import { api } from "./api.js";
-import { remember } from "./storage.js";
+import { account, remember } from "./storage.js";
 import { collection, unsent } from "./synced.js";
 
 export const LIBRARY = "own:library";

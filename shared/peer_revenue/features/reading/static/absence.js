@@ -1,7 +1,6 @@
 // The listings that came while the reader was away, which a list and For you both offer to catch up on.
 
-import { counted, make } from "./dom.js";
-import { address } from "./fragments.js";
+import { address, counted, make } from "./dom.js";
 import { record, visitsTo } from "./seen.js";
 
 const BEST = 30;

@@ -1,10 +1,8 @@
 // Above a list: the listings that the reader missed, and the days that they have not finished.
 
 import { absenceFrom, closer, offer } from "./absence.js";
-import { counted, make, one } from "./dom.js";
-import { address } from "./fragments.js";
+import { READ_ON, address, asksForNewTab, counted, goTo, make, one, shown } from "./dom.js";
 import { list as own } from "./preferences.js";
-import { READ_ON, goTo, shown } from "./rows.js";
 import { arrivedSince, progressIn, record, seenDays } from "./seen.js";
 
 const MOST_UNFINISHED = 20;
@@ -34,7 +32,7 @@ function dayLink(list, day, note, here) {
   link.addEventListener("click", (event) => {
     const paper = shown().find((row) => here && row.dataset.cursor === cursor);
     // Scrolling past a newer day to get there would count as reading it.
-    if (!paper?.matches("section:first-of-type *") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!paper?.matches("section:first-of-type *") || asksForNewTab(event)) return;
     event.preventDefault();
     goTo(paper);
   });

@@ -1,7 +1,6 @@
 // Follows the reader through a list, and marks where they stopped in each day and which days are new to them.
 
-import { all, one, toast } from "./dom.js";
-import { focused, topmost } from "./rows.js";
+import { all, focused, one, toast, topmost } from "./dom.js";
 import { SEEN, arrivedSince, progressIn, record, seenDays, visitsTo } from "./seen.js";
 
 const SETTLES_AFTER = 400;

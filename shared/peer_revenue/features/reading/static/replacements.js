@@ -1,6 +1,6 @@
 // A day's replacements are fetched when they are unfolded, a page at a time.
 
-import { all, on, one, toast } from "./dom.js";
+import { all, asksForNewTab, on, one, toast } from "./dom.js";
 import { fetchPage } from "./fragments.js";
 
 async function bringIn(link) {
@@ -22,7 +22,7 @@ function fillOpenFolds() {
 document.addEventListener("toggle", ({ target }) => target.matches(".replacements[open]") && fillOpenFolds(), true);
 fillOpenFolds();
 on("click", ".replacements .more-replacements", (link, event) => {
-  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (asksForNewTab(event)) return;
   event.preventDefault();
   bringIn(link);
 });

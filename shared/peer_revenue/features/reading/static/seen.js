@@ -1,8 +1,7 @@
 // How far the reader has come in each day of each list. features/reading/seen.py keeps the account's copy by the same rules.
 
-import { account, followStorage } from "./account-storage.js";
 import { list as own } from "./preferences.js";
-import { forget, recall, remember } from "./storage.js";
+import { account, followStorage, forget, recall, remember } from "./storage.js";
 import { collection, enqueue, unsent } from "./synced.js";
 
 export const SEEN = "own:seen";

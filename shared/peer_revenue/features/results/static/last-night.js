@@ -4,7 +4,6 @@ import { api, handle } from "./api.js";
 import { make, one } from "./dom.js";
 
 async function update() {
-  one("#last-night").replaceChildren();
   // The papers matter more than this line, so a failure says nothing.
   const news = handle() && (await api("GET", "/me/news").catch(() => null));
   if (news?.headline) one("#last-night").replaceChildren(make("a", { href: "/portfolio" }, news.headline));

@@ -1,13 +1,13 @@
 // The portfolio: news, totals, a chart of worth, positions, profit and orders.
 
 import "./account.js";
-import { api, handle } from "./api.js";
-import { describe } from "./bill.js";
 import "./chart.js";
-import { make, on, one, toast } from "./dom.js";
+import { api, handle } from "./api.js";
+import { make, on, onPress, one, toast } from "./dom.js";
 import { STARTING_CASH, figure, foresightOf, gain, moment } from "./format.js";
 import { postForFragment } from "./fragments.js";
 import { showNews } from "./news.js";
+import { describe } from "./order-view.js";
 import { saveFile } from "./save-file.js";
 
 const cell = (...content) => make("td", {}, ...content);
@@ -124,11 +124,7 @@ on("click", "[data-cancel]", async (button) => {
   show();
 });
 
-on("click", "#older-orders", async (button) => {
-  button.disabled = true;
-  await api("GET", `/orders?cursor=${olderOrders}`).then(addOrders, (error) => toast(error.message));
-  button.disabled = false;
-});
+onPress("#older-orders", async () => addOrders(await api("GET", `/orders?cursor=${olderOrders}`)));
 
 /** Fetched here, so that a refusal is a sentence on this page. A long history comes in parts, each with a header row. */
 async function downloadTrades() {

@@ -1,8 +1,8 @@
 // The JSON API, called as the account that this tab shows.
 
-import { account, signedOut } from "./account-storage.js";
+import { account, signedOut } from "./storage.js";
 
-export { handle } from "./account-storage.js";
+export { handle } from "./storage.js";
 
 const SIGN_IN_OVER = ["not_signed_in", "invalid_token", "wrong_account"];
 

@@ -2,9 +2,6 @@
 
 import { api } from "./api.js";
 
-/** Fields that are empty are left out. */
-export const address = (path, fields) => `${path}?${new URLSearchParams(Object.entries(fields).filter(([, value]) => value))}`;
-
 /** Only for the site's own HTML. */
 export const parse = (html) => new DOMParser().parseFromString(html, "text/html").body;
 

@@ -1,19 +1,15 @@
 // What every page does.
 
-import "./copy.js";
-import "./double-click.js";
-import "./hours.js";
 import "./own-lists.js";
-import "./toggles.js";
-import { farewell, handle } from "./account-storage.js";
-import { all, on, onKeys, one } from "./dom.js";
-import { remember } from "./storage.js";
+import { api } from "./api.js";
+import { all, announce, asksForNewTab, on, onKeys, one, toast } from "./dom.js";
+import { farewell, handle, remember } from "./storage.js";
 
 for (const row of all("[data-handle]")) row.classList.toggle("you", row.dataset.handle === handle());
 
 on("click", "[data-ticker]", async (word, event) => {
   const selecting = word.matches("mark") && word.closest("p, div").contains(getSelection().anchorNode) && !getSelection().isCollapsed;
-  if (event.ctrlKey || event.metaKey || event.shiftKey || selecting) return;
+  if (asksForNewTab(event) || selecting) return;
   event.preventDefault();
   (await import("./ticket.js")).openTicket(word);
 });
@@ -54,3 +50,60 @@ function closeMenus(event) {
 }
 document.addEventListener("click", closeMenus);
 document.addEventListener("keydown", closeMenus);
+
+// Whether the market is open, and until when, in the reader's own time.
+const hours = one(".hours");
+const time = one(".hours time");
+
+function showHours() {
+  if (!time?.dateTime) return;
+  const closes = new Date(time.dateTime);
+  time.textContent = closes.toLocaleString([], { weekday: "short", hour: "numeric", minute: "2-digit", timeZoneName: "short" });
+}
+
+/** Asks only when the answer may have changed: once the closing time has passed, and while it is closed. */
+async function checkHours() {
+  if (document.hidden || (hours.dataset.market === "open" && new Date(time.dateTime) > new Date())) return;
+  const status = await api("GET", "/status").catch(() => null);
+  if (!status) return;
+  if (hours.dataset.market === "closed" && status.market === "open") announce("reopened");
+  hours.dataset.market = status.market;
+  time.dateTime = status.open_until ?? "";
+  showHours();
+}
+
+if (time) {
+  showHours();
+  // A cached page may be from just before the close.
+  if (time.dateTime) checkHours();
+  setInterval(checkHours, 60_000);
+  for (const change of ["visibilitychange", "traded"]) document.addEventListener(change, checkHours);
+}
+
+// The Copy button beside a link, a key or a code.
+on("click", "[data-copy]", async (button) => {
+  const code = button.previousElementSibling;
+  getSelection().selectAllChildren(code);
+  if (!navigator.clipboard) return toast("Selected: copy it with your keyboard.");
+  await navigator.clipboard.writeText(code.textContent);
+  button.textContent = "Copied";
+});
+
+// A button marked `data-once` does something that cannot be undone, and the page may change under the pointer at once.
+// The second half of a double click or tap on it is dropped, whatever it lands on. `detail` does not always count one.
+const DOUBLE_CLICK = { milliseconds: 700, pixels: 24 };
+let first;
+
+function isSecondHalf({ timeStamp, clientX, clientY, detail, target }) {
+  if (!detail || !first || (detail === 1 && target === first.target)) return false;
+  return timeStamp - first.timeStamp < DOUBLE_CLICK.milliseconds && Math.hypot(clientX - first.clientX, clientY - first.clientY) < DOUBLE_CLICK.pixels;
+}
+
+function dropSecondHalf(event) {
+  if (isSecondHalf(event)) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  } else if (event.type === "click" && event.target.closest("[data-once]")) first = event;
+}
+
+for (const type of ["mousedown", "click"]) document.addEventListener(type, dropSecondHalf, { capture: true });

@@ -1,11 +1,9 @@
 // What the reader watches, follows and has dismissed: lists of text, kept by synced.js.
 
-import { account } from "./account-storage.js";
 import { api } from "./api.js";
-import { forget, recall, remember } from "./storage.js";
+import { account, forget, recall, remember } from "./storage.js";
 import { collection, enqueue } from "./synced.js";
 
-export { synchronise } from "./synced.js";
 export const LIMITS = { watch: 20, keywords: 100, authors: 100, searches: 20, dismissed: 500 };
 const path = "/me/preferences";
 

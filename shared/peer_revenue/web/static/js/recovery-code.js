@@ -1,9 +1,8 @@
 // A new recovery code stays on show until its owner says that they have it. The code itself is never stored: if the page
 // goes first, the portfolio offers another.
 
-import { handle } from "./account-storage.js";
 import { announce, on, one } from "./dom.js";
-import { forget, recall, remember } from "./storage.js";
+import { forget, handle, recall, remember } from "./storage.js";
 
 const UNSEEN = "own:unseen-recovery-code";
 const panel = one("#recovery");

@@ -1,8 +1,8 @@
 // Signing up and in.
 
-import { signedIn } from "./account-storage.js";
 import { api } from "./api.js";
 import { expectCode, isCodeUnseen, showCode, stopExpectingCode } from "./recovery-code.js";
+import { signedIn } from "./storage.js";
 
 const invitation = () => ({ invite: new URLSearchParams(location.hash.slice(1)).get("invite") ?? "" });
 const post = (way, credentials) => api("POST", `/${way}`, { ...(way === "accounts" && invitation()), ...credentials, cookie: true });

@@ -4,11 +4,9 @@
 // outbox until `POST {path}/changes` has taken it. A later change to the same item replaces it there. One that the
 // server refuses stays, `held` with the reason, until the reader tries it again or discards it.
 
-import { account, followStorage, outbox, outboxName } from "./account-storage.js";
 import { api } from "./api.js";
-import { announce } from "./dom.js";
-import { notify } from "./notices.js";
-import { forget, recall, remember } from "./storage.js";
+import { announce, notify } from "./dom.js";
+import { account, followStorage, forget, outbox, outboxName, recall, remember } from "./storage.js";
 
 const BATCH = { changes: 200, bytes: 60_000 };
 const RETRY = { first: 2000, longest: 60_000 };
