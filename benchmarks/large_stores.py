@@ -60,13 +60,19 @@ def repeated_papers() -> Iterator[tuple[str, date, dict[str, Any]]]:
 
 
 @contextmanager
-def large_stores() -> Iterator[tuple[Path, Path]]:
+def real_store() -> Iterator[Path]:
     with TemporaryDirectory() as scratch:
-        root = Path(os.environ.get("PEER_REVENUE_STORES") or scratch)
-        small, large = root / "50k", root / "500k"
+        small = Path(os.environ.get("PEER_REVENUE_STORES") or scratch, "50k")
         if not (small / "import.json").exists():
             shutil.rmtree(small, ignore_errors=True)
             _import(small, listing_files())
+        yield small
+
+
+@contextmanager
+def large_stores() -> Iterator[tuple[Path, Path]]:
+    with real_store() as small, TemporaryDirectory() as scratch:
+        large = small.with_name("500k")
         if not (large / "import.json").exists():
             shutil.rmtree(large, ignore_errors=True)
             shutil.copytree(small, large, ignore=shutil.ignore_patterns("import.json"))

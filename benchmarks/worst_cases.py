@@ -1,0 +1,253 @@
+"""For each route that is open to anyone: the CPU time of its costliest known request, over that of its usual one."""
+
+import json
+import os
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import cycle, islice, product
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any
+from urllib.parse import urlencode
+
+from benchmarks.large_stores import real_papers, real_store
+from peer_revenue.cli.stand_ins import http_event, invoke
+from peer_revenue.runtime import Runtime, configure
+from peer_revenue.store.sqlite import SqliteStore
+from peer_revenue.web.declaration import ANYONE, API, OPTIONAL, Route
+from peer_revenue.web.routing import routes
+
+TARGET = 40
+# A request that is quicker than this counts as taking so long, as no function is billed or reached in less.
+FLOOR_MS = 1.0
+
+# A route's arguments: those that its path names, and the rest as its query or its body.
+Arguments = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Cases:
+    usual: Arguments
+    costly: dict[str, Arguments]
+
+
+def filled(pieces: Iterator[str], joint: str, characters: int, most: int = 1000) -> str:
+    """As many of the next pieces as fit."""
+    text = next(pieces)
+    for piece in islice(pieces, most - 1):
+        if len(text + joint + piece) > characters:
+            break
+        text += joint + piece
+    return text
+
+
+class Material:
+    """What is commonest or largest in the listings, as that costs most."""
+
+    def __init__(self) -> None:
+        papers = real_papers()
+        texts = [[word for word in one["abstract"].lower().split() if word.isalpha()] for one in papers[-3000:]]
+        self.ids = [one["id"] for one in reversed(papers)]
+        self.large = [one["id"] for one in sorted(papers, key=lambda one: -len(one["authors"]))[:500]]
+        self.titles = [one["title"] for one in papers[-500:]]
+        self.words = _commonest(word for text in texts for word in text)
+        self.pairs = _commonest(" ".join(text[at : at + 2]) for text in texts for at in range(len(text) - 1))
+        self.sentences = [" ".join(text[:60])[:480] for text in texts[:500]]
+        self.authors = _commonest(name for one in papers for name in one["authors"])[:100]
+        self.categories = _commonest(name for one in papers for name in one["categories"])[:20]
+        self.busiest = _commonest(one["announced"] for one in papers)[0]
+        self.starts = _commonest(word[:2] + "*" for text in texts for word in text if word[2:])
+
+    def texts(self, characters: int, many: int) -> dict[str, list[str]]:
+        """By kind, several different searches or keywords of nearly the greatest length."""
+        letters = (f"{one}*" for one in cycle(ascii_lowercase))
+        unknown = ("".join(one) * 7 for one in product("qzxjvk", repeat=4))
+        kinds = {
+            "common words": (cycle(self.words), " OR ", 32),
+            "common phrases": (cycle(f'"{one}"' for one in self.pairs), " OR ", 21),
+            "one common phrase": (cycle(self.pairs), " ", 1),
+            "sentences": (cycle(self.words), "-", 64),
+            "stars": (cycle(self.starts), " OR ", 32),
+            "starred phrases": (cycle(f'"{a} {b}"' for a, b in product(self.starts[:20], repeat=2)), " OR ", 21),
+            "stars in a row": (cycle(self.starts), " ", 3),
+            "starred letters": (letters, " ", 3),
+            "authors": (cycle(f'au:"{one}"' for one in self.authors), " OR ", 16),
+            "misprints": (cycle(unknown), " ", 64),
+            "formulas": (cycle(f"$x^{{{n}}}_a$" for n in range(9999)), "", 20),
+        }
+        return {
+            kind: [filled(pieces, joint, characters, most) for _ in range(many)]
+            for kind, (pieces, joint, most) in kinds.items()
+        }
+
+
+def _commonest(things: Iterator[str]) -> list[str]:
+    return [one for one, _ in Counter(things).most_common(3000)]
+
+
+def searching(m: Material) -> dict[str, Cases]:
+    def of_query(**more: object) -> Cases:
+        costly = {kind: {"q": texts[0]} | more for kind, texts in m.texts(500, 1).items()}
+        return Cases({"q": "diffusion model"}, costly | {"everything": {"q": ""} | more})
+
+    compared = {kind: {"q": ",".join(texts), "by": "day"} for kind, texts in m.texts(500, 5).items()}
+    curves = Cases({"q": "diffusion model"}, compared | {"all time": {"from": "0001", "to": "9999", "by": "day", "q": "a"}})
+    usual = {"searches": ["kv cache", "diffusion model"], "authors": m.authors[90:93]}
+    watched = Cases(usual, {kind: {"searches": texts, "authors": m.authors} for kind, texts in m.texts(500, 20).items()})
+    watched.costly["long names"] = {"authors": [f"{n} " + "a b " * 150 for n in range(100)]}
+
+    def in_lines(lists: Arguments) -> Arguments:
+        return {name: "\n".join(lines) for name, lines in lists.items()}
+
+    among = {kind: one | {"ids": m.ids[:10_000]} for kind, one in of_query().costly.items()}
+    return {
+        "GET /search": of_query(),
+        "GET /search/feed.atom": of_query(),
+        f"GET {API}/search": of_query(limit=100),
+        f"GET {API}/curve": of_query(by="day"),
+        **dict.fromkeys(["GET /curve", "GET /curve/data.csv", "GET /curve/chart.svg"], curves),
+        **dict.fromkeys(["GET /go", "GET /go/suggestions", "GET /propose"], of_query()),
+        "GET /search/watched": Cases(in_lines(usual), {k: in_lines(one) for k, one in watched.costly.items()}),
+        f"POST {API}/recommendations/watched": watched,
+        f"POST {API}/recommendations/watched/page": watched,
+        f"POST {API}/library/matches": Cases({"ids": m.ids[:200], "q": "diffusion model"}, among),
+        "GET /authors/{name+}": Cases(
+            {"name": m.authors[-1]}, {name[:12]: {"name": name} for name in ("Y. Wang", "Wang", "a b " * 49)}
+        ),
+    }
+
+
+def recommending(m: Material) -> dict[str, Cases]:
+    usual = {"keywords": ["speculative decoding", "kv cache", "language model"], "authors": m.authors[-2:]}
+    named = {kind: {"keywords": texts, "authors": m.authors} for kind, texts in m.texts(80, 100).items()}
+    library = {"saved": m.ids[:50_000:5], "dismissed": m.ids[1:50_000:5], "watch": m.categories, "limit": 200}
+    searches, year = m.texts(500, 20), {"from": "2025", "to": "2025"}
+    ranking = Cases(
+        usual | {"saved": m.ids[2000:2010]},
+        {"a year": year, "a library": library, "a library, a year": library | year}
+        | {"old listings": library | {"from": "2025-07", "to": "2025-07"}}
+        | {f"{kind}, a day": one | {"from": m.busiest, "to": m.busiest} for kind, one in named.items()}
+        | {f"{kind} and all else": one | {"searches": searches[kind]} | library | year for kind, one in named.items()},
+    )
+    entry = "@article{k%d, title = {%s}, author = {A. Roe}}\n"
+    pasted = {
+        "blank lines": "a" + "\n" * 450_000 + "b",
+        "one line again": "a\n" * 300_000,
+        "ids": "\n".join(m.ids[:2000]),
+        "ids in one line": "2507.00001 " * 85_000,
+        "titles": "\n".join(m.titles),
+        "common titles": "\n".join(m.pairs[:500]),
+        "long titles": "\n".join(m.sentences),
+        "common words": "\n".join(m.texts(500, 500)["sentences"]),
+        "formulas": "".join(entry % (n, f"$x^{{{n}}}_a$" * 45) for n in range(500)),
+        "entries": "@a{k,}\n" * 120_000,
+        "open entries": "@a{\n" * 190_000,
+        "braces": entry % (0, "{" * 450_000 + "}" * 450_000),
+        "fields": "@a{k," + "a=1," * 240_000 + "}",
+    }
+    bibliography = "".join(entry % one for one in enumerate(m.titles[:30]))
+    return {
+        f"POST {API}/recommendations": ranking,
+        f"POST {API}/recommendations/rows": ranking,
+        f"POST {API}/recommendations/marks": Cases(
+            usual | {"ids": m.ids[:50]},
+            {kind: one | {"ids": m.ids[:300]} for kind, one in named.items()}
+            | {"large papers": named["authors"] | {"ids": m.large[:300]}},
+        ),
+        f"POST {API}/recommendations/mine": Cases(
+            usual | {"watch": "cs.LG"}, {kind: one | {"watch": ",".join(m.categories)} for kind, one in named.items()}
+        ),
+        f"POST {API}/recommendations/titles": Cases({"ids": m.ids[:20]}, {"many": {"ids": m.large + m.ids[:9500]}}),
+        f"POST {API}/recommendations/references": Cases(
+            {"text": bibliography}, {kind: {"text": text} for kind, text in pasted.items()}
+        ),
+    }
+
+
+def reading(m: Material) -> dict[str, Cases]:
+    tickers = [word["ticker"] for word in json.loads(ask("GET", f"{API}/words", {"limit": 100})["body"])["words"]]
+    watch = {"watch": ",".join(m.categories)}
+    lists = Cases({"watch": "cs.LG"}, {"categories": watch, "words": {"watch": ",".join(tickers[:20])}, "all": {}})
+    paper = Cases({"id": m.ids[0]}, {"most authors": {"id": m.large[0]}})
+    some = Cases({"ids": ",".join(m.ids[:20])}, {"large papers": {"ids": ",".join(m.large)}})
+    word = Cases({"ticker": tickers[-1]}, {one: {"ticker": one} for one in tickers[:5]})
+    category = Cases({"name": "cs.LG"}, {"an archive": {"name": "cs"}})
+    compared = Cases({"words": ",".join(tickers[:2])}, {f"{n} words": {"words": ",".join(tickers[:n])} for n in (5, 6, 8, 200)})
+    most, field = Cases({}, {"most": {"limit": 100}}), Cases({}, {"an archive": {"category": "cs"}})
+    days = {"from": "2025-10-27", "to": "2025-10-31", "watch": "cs.LG"}
+    order = {"ticker": tickers[0], "side": "buy"}
+    export = {"format": "bibtex", "papers": [{"id": one} for one in m.large[:100]]}
+
+    def password(**more: str) -> Cases:
+        usual = {"handle": "nobody", "password": "plum orchard ladder"} | more
+        return Cases(usual, {f"{n} characters": usual | {"handle": f"long{n}", "password": ("p4$5w0rd1!" * n)[:n]} for n in (72, 200, 60_000)})
+
+    return {
+        **dict.fromkeys(["GET /", "GET /papers", "GET /feed.atom", "GET /replacements", "GET /for-you"], lists),
+        **dict.fromkeys(["GET /papers/{name}", "GET /papers/{name}/feed.atom", "GET /rising/{name}"], category),
+        **dict.fromkeys(["GET /abs/{id+}", "GET /related/{id+}", f"GET {API}/papers/{{id}}"], paper),
+        f"GET {API}/papers/{{id}}/related": Cases(paper.usual, {"most": {"id": m.large[0], "limit": 30}}),
+        **dict.fromkeys(["GET /bibtex", "GET /reading-list"], some),
+        **dict.fromkeys(["GET /words/{ticker}", "GET /words/{ticker}/feed.atom", f"GET {API}/quotes/{{ticker}}"], word),
+        **{f"GET {API}/words/{{ticker}}{rest}": word for rest in ("", "/fields")},
+        f"GET {API}/words/{{ticker}}/history": Cases(word.usual, {"most": {"ticker": tickers[0], "limit": 2000}}),
+        **dict.fromkeys(["GET /compare", f"GET {API}/compare", f"GET {API}/compare.csv"], compared),
+        **{f"GET {API}/{name}": most for name in ("papers", "replacements", "words", "new-listings", "leaderboard")},
+        **dict.fromkeys(["GET /rising", f"GET {API}/rising", f"GET {API}/trends"], field),
+        "GET /market": Cases({}, {"an archive": {"field": "cs"}}),
+        "GET /missed": Cases(days, {"all time": {"from": "1991-01-01", "to": "2099-01-01"} | watch}),
+        f"POST {API}/quotes": Cases(order | {"amount": "100"}, {"most": order | {"amount": "1000000"}}),
+        f"POST {API}/library/rows": Cases({"ids": m.ids[:50]}, {"large papers": {"ids": m.large[:50]}}),
+        f"POST {API}/library/exports": Cases(export | {"papers": [{"id": one} for one in m.ids[:20]]}, {"large papers": export}),
+        **dict.fromkeys([f"POST {API}/accounts", f"POST {API}/sessions"], password()),
+        f"POST {API}/recoveries": password(recovery_code="abcd-efgh"),
+    }
+
+
+def any_route(route: Route) -> Cases:
+    """For one that takes nothing, or nothing but a key, a name or a place."""
+    names = [*route.query, *(part.strip("{+}") for part in route.path.split("/") if "{" in part)]
+    return Cases({name: "x" for name in names if name not in route.query}, {"long": dict.fromkeys(names, "x" * 2000)})
+
+
+_addresses = (f"10.0.{a}.{b}" for a, b in cycle(product(range(250), repeat=2)))
+
+
+def ask(method: str, path: str, arguments: Arguments) -> dict[str, Any]:
+    """Each from a new address, so that no rate limit makes it cheap."""
+    path = path.replace("+}", "}")
+    rest = {name: value for name, value in arguments.items() if f"{{{name}}}" not in path}
+    query, body = (urlencode(rest), "") if method == "GET" else ("", json.dumps(rest))
+    headers = {"host": "localhost", "content-type": "application/json"}
+    return invoke(http_event(method, path.format(**arguments), query, headers, body.encode(), next(_addresses)))
+
+
+def cost(route: Route, arguments: Arguments) -> tuple[float, int]:
+    """In milliseconds, with the answer's status."""
+    started = time.process_time()
+    status = ask(route.method, route.path, arguments)["statusCode"]
+    return 1000 * (time.process_time() - started), status
+
+
+def main() -> None:
+    """With ONLY set, the routes whose path has that text, and every request of theirs."""
+    only, over = os.environ.get("ONLY"), []
+    with real_store() as folder:
+        configure(Runtime(SqliteStore(Path(folder, "store.sqlite3")), offline=True))
+        material = Material()
+        known = searching(material) | recommending(material) | reading(material)
+        print("CPU time in ms. The usual request is the median of five, warm. Each costly one is sent once.")
+        for route in (one.route for one in routes() if one.route.access in (ANYONE, OPTIONAL)):
+            line = f"{route.method} {route.path}"
+            if only and not any(part in line for part in only.split()):
+                continue
+            cases = known.get(line) or any_route(route)
+            usual, status = sorted(cost(route, cases.usual) for _ in range(6))[2]
+            costs = sorted(((*cost(route, one), name) for name, one in cases.costly.items()), reverse=True)
+            for taken, answer, name in costs if only else costs[:1]:
+                ratio = taken / max(usual, FLOOR_MS)
+                print(f"{line:48}{usual:6.1f} ({status}) {taken:7.0f} ({answer}) {ratio:5.0f} x  {name}", flush=True)
+                over += [line] * (ratio > TARGET)
+    print(f"Over {TARGET} times: {', '.join(dict.fromkeys(over)) or 'none'}.")
