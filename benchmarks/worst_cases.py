@@ -48,7 +48,9 @@ class Material:
 
     def __init__(self) -> None:
         papers = real_papers()
-        texts = [[word for word in one["abstract"].lower().split() if word.isalpha()] for one in papers[-3000:]]
+        texts = [
+            [word for word in one["abstract"].lower().split() if word.isalpha()] for one in papers[-3000:]
+        ]
         self.ids = [one["id"] for one in reversed(papers)]
         self.large = [one["id"] for one in sorted(papers, key=lambda one: -len(one["authors"]))[:500]]
         self.titles = [one["title"] for one in papers[-500:]]
@@ -70,7 +72,11 @@ class Material:
             "one common phrase": (cycle(self.pairs), " ", 1),
             "sentences": (cycle(self.words), "-", 64),
             "stars": (cycle(self.starts), " OR ", 32),
-            "starred phrases": (cycle(f'"{a} {b}"' for a, b in product(self.starts[:20], repeat=2)), " OR ", 21),
+            "starred phrases": (
+                cycle(f'"{a} {b}"' for a, b in product(self.starts[:20], repeat=2)),
+                " OR ",
+                21,
+            ),
             "stars in a row": (cycle(self.starts), " ", 3),
             "starred letters": (letters, " ", 3),
             "authors": (cycle(f'au:"{one}"' for one in self.authors), " OR ", 16),
@@ -93,9 +99,14 @@ def searching(m: Material) -> dict[str, Cases]:
         return Cases({"q": "diffusion model"}, costly | {"everything": {"q": ""} | more})
 
     compared = {kind: {"q": ",".join(texts), "by": "day"} for kind, texts in m.texts(500, 5).items()}
-    curves = Cases({"q": "diffusion model"}, compared | {"all time": {"from": "0001", "to": "9999", "by": "day", "q": "a"}})
+    curves = Cases(
+        {"q": "diffusion model"},
+        compared | {"all time": {"from": "0001", "to": "9999", "by": "day", "q": "a"}},
+    )
     usual = {"searches": ["kv cache", "diffusion model"], "authors": m.authors[90:93]}
-    watched = Cases(usual, {kind: {"searches": texts, "authors": m.authors} for kind, texts in m.texts(500, 20).items()})
+    watched = Cases(
+        usual, {kind: {"searches": texts, "authors": m.authors} for kind, texts in m.texts(500, 20).items()}
+    )
     watched.costly["long names"] = {"authors": [f"{n} " + "a b " * 150 for n in range(100)]}
 
     def in_lines(lists: Arguments) -> Arguments:
@@ -109,7 +120,9 @@ def searching(m: Material) -> dict[str, Cases]:
         f"GET {API}/curve": of_query(by="day"),
         **dict.fromkeys(["GET /curve", "GET /curve/data.csv", "GET /curve/chart.svg"], curves),
         **dict.fromkeys(["GET /go", "GET /go/suggestions", "GET /propose"], of_query()),
-        "GET /search/watched": Cases(in_lines(usual), {k: in_lines(one) for k, one in watched.costly.items()}),
+        "GET /search/watched": Cases(
+            in_lines(usual), {k: in_lines(one) for k, one in watched.costly.items()}
+        ),
         f"POST {API}/recommendations/watched": watched,
         f"POST {API}/recommendations/watched/page": watched,
         f"POST {API}/library/matches": Cases({"ids": m.ids[:200], "q": "diffusion model"}, among),
@@ -129,7 +142,10 @@ def recommending(m: Material) -> dict[str, Cases]:
         {"a year": year, "a library": library, "a library, a year": library | year}
         | {"old listings": library | {"from": "2025-07", "to": "2025-07"}}
         | {f"{kind}, a day": one | {"from": m.busiest, "to": m.busiest} for kind, one in named.items()}
-        | {f"{kind} and all else": one | {"searches": searches[kind]} | library | year for kind, one in named.items()},
+        | {
+            f"{kind} and all else": one | {"searches": searches[kind]} | library | year
+            for kind, one in named.items()
+        },
     )
     entry = "@article{k%d, title = {%s}, author = {A. Roe}}\n"
     pasted = {
@@ -157,9 +173,12 @@ def recommending(m: Material) -> dict[str, Cases]:
             | {"large papers": named["authors"] | {"ids": m.large[:300]}},
         ),
         f"POST {API}/recommendations/mine": Cases(
-            usual | {"watch": "cs.LG"}, {kind: one | {"watch": ",".join(m.categories)} for kind, one in named.items()}
+            usual | {"watch": "cs.LG"},
+            {kind: one | {"watch": ",".join(m.categories)} for kind, one in named.items()},
         ),
-        f"POST {API}/recommendations/titles": Cases({"ids": m.ids[:20]}, {"many": {"ids": m.large + m.ids[:9500]}}),
+        f"POST {API}/recommendations/titles": Cases(
+            {"ids": m.ids[:20]}, {"many": {"ids": m.large + m.ids[:9500]}}
+        ),
         f"POST {API}/recommendations/references": Cases(
             {"text": bibliography}, {kind: {"text": text} for kind, text in pasted.items()}
         ),
@@ -167,14 +186,21 @@ def recommending(m: Material) -> dict[str, Cases]:
 
 
 def reading(m: Material) -> dict[str, Cases]:
-    tickers = [word["ticker"] for word in json.loads(ask("GET", f"{API}/words", {"limit": 100})["body"])["words"]]
+    tickers = [
+        word["ticker"] for word in json.loads(ask("GET", f"{API}/words", {"limit": 100})["body"])["words"]
+    ]
     watch = {"watch": ",".join(m.categories)}
-    lists = Cases({"watch": "cs.LG"}, {"categories": watch, "words": {"watch": ",".join(tickers[:20])}, "all": {}})
+    lists = Cases(
+        {"watch": "cs.LG"}, {"categories": watch, "words": {"watch": ",".join(tickers[:20])}, "all": {}}
+    )
     paper = Cases({"id": m.ids[0]}, {"most authors": {"id": m.large[0]}})
     some = Cases({"ids": ",".join(m.ids[:20])}, {"large papers": {"ids": ",".join(m.large)}})
     word = Cases({"ticker": tickers[-1]}, {one: {"ticker": one} for one in tickers[:5]})
     category = Cases({"name": "cs.LG"}, {"an archive": {"name": "cs"}})
-    compared = Cases({"words": ",".join(tickers[:2])}, {f"{n} words": {"words": ",".join(tickers[:n])} for n in (5, 6, 8, 200)})
+    compared = Cases(
+        {"words": ",".join(tickers[:2])},
+        {f"{n} words": {"words": ",".join(tickers[:n])} for n in (5, 6, 8, 200)},
+    )
     most, field = Cases({}, {"most": {"limit": 100}}), Cases({}, {"an archive": {"category": "cs"}})
     days = {"from": "2025-10-27", "to": "2025-10-31", "watch": "cs.LG"}
     order = {"ticker": tickers[0], "side": "buy"}
@@ -182,25 +208,44 @@ def reading(m: Material) -> dict[str, Cases]:
 
     def password(**more: str) -> Cases:
         usual = {"handle": "nobody", "password": "plum orchard ladder"} | more
-        return Cases(usual, {f"{n} characters": usual | {"handle": f"long{n}", "password": ("p4$5w0rd1!" * n)[:n]} for n in (72, 200, 60_000)})
+        return Cases(
+            usual,
+            {
+                f"{n} characters": usual | {"handle": f"long{n}", "password": ("p4$5w0rd1!" * n)[:n]}
+                for n in (72, 200, 60_000)
+            },
+        )
 
     return {
-        **dict.fromkeys(["GET /", "GET /papers", "GET /feed.atom", "GET /replacements", "GET /for-you"], lists),
-        **dict.fromkeys(["GET /papers/{name}", "GET /papers/{name}/feed.atom", "GET /rising/{name}"], category),
+        **dict.fromkeys(
+            ["GET /", "GET /papers", "GET /feed.atom", "GET /replacements", "GET /for-you"], lists
+        ),
+        **dict.fromkeys(
+            ["GET /papers/{name}", "GET /papers/{name}/feed.atom", "GET /rising/{name}"], category
+        ),
         **dict.fromkeys(["GET /abs/{id+}", "GET /related/{id+}", f"GET {API}/papers/{{id}}"], paper),
         f"GET {API}/papers/{{id}}/related": Cases(paper.usual, {"most": {"id": m.large[0], "limit": 30}}),
         **dict.fromkeys(["GET /bibtex", "GET /reading-list"], some),
-        **dict.fromkeys(["GET /words/{ticker}", "GET /words/{ticker}/feed.atom", f"GET {API}/quotes/{{ticker}}"], word),
+        **dict.fromkeys(
+            ["GET /words/{ticker}", "GET /words/{ticker}/feed.atom", f"GET {API}/quotes/{{ticker}}"], word
+        ),
         **{f"GET {API}/words/{{ticker}}{rest}": word for rest in ("", "/fields")},
-        f"GET {API}/words/{{ticker}}/history": Cases(word.usual, {"most": {"ticker": tickers[0], "limit": 2000}}),
+        f"GET {API}/words/{{ticker}}/history": Cases(
+            word.usual, {"most": {"ticker": tickers[0], "limit": 2000}}
+        ),
         **dict.fromkeys(["GET /compare", f"GET {API}/compare", f"GET {API}/compare.csv"], compared),
-        **{f"GET {API}/{name}": most for name in ("papers", "replacements", "words", "new-listings", "leaderboard")},
+        **{
+            f"GET {API}/{name}": most
+            for name in ("papers", "replacements", "words", "new-listings", "leaderboard")
+        },
         **dict.fromkeys(["GET /rising", f"GET {API}/rising", f"GET {API}/trends"], field),
         "GET /market": Cases({}, {"an archive": {"field": "cs"}}),
         "GET /missed": Cases(days, {"all time": {"from": "1991-01-01", "to": "2099-01-01"} | watch}),
         f"POST {API}/quotes": Cases(order | {"amount": "100"}, {"most": order | {"amount": "1000000"}}),
         f"POST {API}/library/rows": Cases({"ids": m.ids[:50]}, {"large papers": {"ids": m.large[:50]}}),
-        f"POST {API}/library/exports": Cases(export | {"papers": [{"id": one} for one in m.ids[:20]]}, {"large papers": export}),
+        f"POST {API}/library/exports": Cases(
+            export | {"papers": [{"id": one} for one in m.ids[:20]]}, {"large papers": export}
+        ),
         **dict.fromkeys([f"POST {API}/accounts", f"POST {API}/sessions"], password()),
         f"POST {API}/recoveries": password(recovery_code="abcd-efgh"),
     }
@@ -209,7 +254,9 @@ def reading(m: Material) -> dict[str, Cases]:
 def any_route(route: Route) -> Cases:
     """For one that takes nothing, or nothing but a key, a name or a place."""
     names = [*route.query, *(part.strip("{+}") for part in route.path.split("/") if "{" in part)]
-    return Cases({name: "x" for name in names if name not in route.query}, {"long": dict.fromkeys(names, "x" * 2000)})
+    return Cases(
+        {name: "x" for name in names if name not in route.query}, {"long": dict.fromkeys(names, "x" * 2000)}
+    )
 
 
 _addresses = (f"10.0.{a}.{b}" for a, b in cycle(product(range(250), repeat=2)))
@@ -221,7 +268,9 @@ def ask(method: str, path: str, arguments: Arguments) -> dict[str, Any]:
     rest = {name: value for name, value in arguments.items() if f"{{{name}}}" not in path}
     query, body = (urlencode(rest), "") if method == "GET" else ("", json.dumps(rest))
     headers = {"host": "localhost", "content-type": "application/json"}
-    return invoke(http_event(method, path.format(**arguments), query, headers, body.encode(), next(_addresses)))
+    return invoke(
+        http_event(method, path.format(**arguments), query, headers, body.encode(), next(_addresses))
+    )
 
 
 def cost(route: Route, arguments: Arguments) -> tuple[float, int]:
@@ -248,6 +297,9 @@ def main() -> None:
             costs = sorted(((*cost(route, one), name) for name, one in cases.costly.items()), reverse=True)
             for taken, answer, name in costs if only else costs[:1]:
                 ratio = taken / max(usual, FLOOR_MS)
-                print(f"{line:48}{usual:6.1f} ({status}) {taken:7.0f} ({answer}) {ratio:5.0f} x  {name}", flush=True)
+                print(
+                    f"{line:48}{usual:6.1f} ({status}) {taken:7.0f} ({answer}) {ratio:5.0f} x  {name}",
+                    flush=True,
+                )
                 over += [line] * (ratio > TARGET)
     print(f"Over {TARGET} times: {', '.join(dict.fromkeys(over)) or 'none'}.")

@@ -12,6 +12,7 @@ from tantivy import Query as Q
 from peer_revenue.errors import Invalid
 from peer_revenue.search.authors import spelling_of
 from peer_revenue.search.documents import day_of, fate_list, schema, when
+from peer_revenue.search.effort import Allowance
 from peer_revenue.search.query import EVERY_PAPER, EVERYWHERE, Query, Scope
 from peer_revenue.search.translation import (
     IndexLexicon,
@@ -61,6 +62,8 @@ class SearchIndex:
         self.held = held
         # If set, older papers have yet to be fetched, and no answer includes them.
         self.looked_back_to = looked_back_to
+        # Set for a request. The product's own work, such as a run of mail, has no limit.
+        self.allowance: Allowance | None = None
         # A page searches and then counts.
         self._translated: dict[Query, Q] = {}
 
@@ -155,8 +158,14 @@ class SearchIndex:
         hits = self.searcher.search(self._within(near, scope), limit, count=False).hits
         return list(zip(self._ids(hits), (score for score, _ in hits), strict=True))
 
+    def afford(self, query: Query) -> None:
+        """Every search asks. To refuse many before any is run, ask for them all first."""
+        if self.allowance:
+            self.allowance.spend(query)
+
     def _matching(self, query: Query, scope: Scope) -> Q:
         if query not in self._translated:
+            self.afford(query)
             self._translated = {query: translate(query, self.lexicon)}
         return self._within(self._translated[query], scope)
 

@@ -15,8 +15,8 @@ from peer_revenue.search.query import (
     sharing_completions,
 )
 
-# How many phrases all the stars in one of a reader's lists are spelt out as.
-COMPLETIONS_A_LIST = 400
+# How many phrases all the stars of a reader's keywords are spelt out as, and those of their searches.
+KEYWORD_COMPLETIONS, SEARCH_COMPLETIONS = 400, 120
 
 # "title" is a keyword in a title, and "initials" a followed author whom the paper names too briefly to be sure.
 Kind = Literal["keyword", "title", "search", "author", "initials"]
@@ -50,7 +50,7 @@ class Interests:
         return _each(parse_keyword, self.keywords)
 
     def search_queries(self) -> dict[str, Query]:
-        return _each(parse_query, self.searches)
+        return _each(parse_query, self.searches, SEARCH_COMPLETIONS)
 
     def author_queries(self) -> dict[str, Query]:
         return _each(author_query, self.authors)
@@ -68,10 +68,12 @@ class Interests:
         return [Wanted(kind, *one) for kind, queries in kinds.items() for one in queries.items()]
 
 
-def _each(parse: Callable[[str], Query], texts: Iterable[str]) -> dict[str, Query]:
+def _each(
+    parse: Callable[[str], Query], texts: Iterable[str], completions: int = KEYWORD_COMPLETIONS
+) -> dict[str, Query]:
     """By text. One that is blank, or that the search would refuse, must not cost the reader the rest."""
     queries = {}
     for text in filter(str.strip, texts):
         with suppress(Invalid):
             queries[text] = parse(text)
-    return dict(zip(queries, sharing_completions(list(queries.values()), COMPLETIONS_A_LIST), strict=True))
+    return dict(zip(queries, sharing_completions(list(queries.values()), completions), strict=True))

@@ -1,5 +1,6 @@
 """Opens the index for reading. A function that starts with no files fetches the newest first, up to a limit."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from pathlib import Path
@@ -8,6 +9,7 @@ from weakref import WeakKeyDictionary
 from peer_revenue.errors import NotReady
 from peer_revenue.runtime import LOOKED_BACK_TO, current
 from peer_revenue.search.documents import VERSION
+from peer_revenue.search.effort import A_SEARCH, Allowance
 from peer_revenue.search.index import SearchIndex
 from peer_revenue.search.scope import last_day
 from peer_revenue.search.segments import DamagedIndex, change_mark, fetch_segments, searcher_of
@@ -18,6 +20,9 @@ from peer_revenue.store.files import Files
 
 # The most that one request downloads.
 COLD_BYTES = 200_000_000
+
+# Each a first and a last day.
+Spans = Collection[tuple[date, date]]
 
 
 @dataclass
@@ -35,9 +40,14 @@ class _Kept:
 _kept: WeakKeyDictionary[Files, _Kept] = WeakKeyDictionary()
 
 
-def current_index(since: date | None = None, until: date | None = None) -> SearchIndex:
+def current_index(
+    since: date | None = None, until: date | None = None, *, only: Spans | None = None, effort: int = A_SEARCH
+) -> SearchIndex:
+    """For one request, which may look for no more than `effort`."""
     runtime = current()
-    return open_index(runtime.store, runtime.files, since, until)
+    index = open_index(runtime.store, runtime.files, since, until, only=only)
+    index.allowance = Allowance(effort, index.lexicon)
+    return index
 
 
 def open_index(
@@ -46,15 +56,20 @@ def open_index(
     since: date | None = None,
     until: date | None = None,
     budget: int | None = COLD_BYTES,
+    only: Spans | None = None,
 ) -> SearchIndex:
-    """Fetches for papers first announced between these days. It may hold others too, so scope each search."""
+    """Fetches for papers first announced between these days, or `only` in some spans.
+
+    It may hold others too, so scope each search.
+    """
     if files is None:
         raise _not_ready()
     kept = _kept.setdefault(files, _Kept())
+    spans = [(since or date.min, until or date.max)] if only is None else only
     while True:
         changed = _read_state(store, files, kept)
         try:
-            return _open(files, kept, since or date.min, until or date.max, budget)
+            return _open(files, kept, spans, budget)
         except DamagedIndex as error:
             # Unless the indexer has just replaced the file, it will notice too.
             if not changed and not _read_state(store, files, kept):
@@ -79,14 +94,12 @@ def _read_state(store: Store, files: Files, kept: _Kept) -> bool:
     return changed
 
 
-def _open(files: Files, kept: _Kept, since: date, until: date, budget: int | None) -> SearchIndex:
+def _open(files: Files, kept: _Kept, spans: Spans, budget: int | None) -> SearchIndex:
     everything = sorted(kept.state.segments, key=lambda one: (one.days[1], one.id), reverse=True)
     if any(change_mark(path) != mark for path, mark in kept.marks.items()):
         kept.lexicon, kept.segments = None, []
     has_all = kept.segments == everything
-    chosen, looked_back_to = (
-        (everything, None) if has_all else _choose(files, everything, since, until, budget)
-    )
+    chosen, looked_back_to = (everything, None) if has_all else _choose(files, everything, spans, budget)
     if not (kept.lexicon and chosen == kept.segments):
         marks = {path: change_mark(path) for path in fetch_segments(files, chosen).values()}
         kept.lexicon, kept.segments, kept.marks = IndexLexicon(searcher_of(files, chosen)), chosen, marks
@@ -97,13 +110,13 @@ def _open(files: Files, kept: _Kept, since: date, until: date, budget: int | Non
 
 
 def _choose(
-    files: Files, everything: list[Segment], since: date, until: date, budget: int | None
+    files: Files, everything: list[Segment], spans: Spans, budget: int | None
 ) -> tuple[list[Segment], date | None]:
     """What is here already, and what is wanted and fits the budget. With it, how far back that is whole."""
     chosen, looked_back_to, spent = [], None, 0
     for segment in everything:
         cost = sum(size for name, size in segment.sizes.items() if not files.is_local(name))
-        wanted = segment.days[0] <= until and segment.days[1] >= since
+        wanted = any(segment.days[0] <= until and segment.days[1] >= since for since, until in spans)
         if cost and wanted and not looked_back_to and budget is not None and spent and spent + cost > budget:
             # A month's first day may stand for papers from all through the month.
             newest = segment.days[1]

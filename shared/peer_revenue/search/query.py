@@ -19,7 +19,7 @@ TEXT_FIELDS = ("title", "abstract", "comments")
 EVERY_FIELD = (*TEXT_FIELDS, "authors")
 PHRASE_FIELDS = ("title", "abstract")
 # How many phrases a starred one is spelt out as, and all those of one search.
-MOST_COMPLETIONS, COMPLETIONS_A_SEARCH = 40, 120
+MOST_COMPLETIONS, COMPLETIONS_A_SEARCH = 40, 80
 
 _PREFIXES = {"ti": ("title",), "abs": ("abstract",), "co": ("comments",), "all": EVERY_FIELD}
 _TIGHT_PREFIX, _SPACED_PREFIX = r"(?:ti|au|abs|cat|co|all):(?=\S)", r"(?:ti|au|abs|cat):\s+"
@@ -62,10 +62,14 @@ class Starred:
     fields: tuple[str, ...]
     most: int = MOST_COMPLETIONS
 
+    @property
+    def stars(self) -> list[str]:
+        return _STARRED.findall(self.text)
+
     def phrases(self, words_like: Callable[[str], Iterable[str]]) -> list[Phrase]:
         """What it stands for, given the words that fit a starred one, the commonest first."""
         pieces, phrases = _STARRED.split(self.text), []
-        choices = [dict.fromkeys([star.replace("*", ""), *words_like(star)]) for star in pieces[1::2]]
+        choices = [dict.fromkeys([star.replace("*", ""), *words_like(star)]) for star in self.stars]
         for pieces[1::2] in islice(product(*choices), self.most):
             phrases.append(_phrase(runs_of("".join(pieces)), self.fields))
         return phrases

@@ -2,7 +2,10 @@ import re
 
 import pytest
 
+from peer_revenue.accounts.account import ROSTER
+from peer_revenue.features.library.editing import replace_saved_ids
 from peer_revenue.papers.changes import write_papers
+from peer_revenue.papers.paper import Paper
 from peer_revenue.search.state import STATE
 from peer_revenue.store.base import Delete
 from tests.support.searching import paper
@@ -168,3 +171,36 @@ def test_a_long_span_reaches_older_listings_and_the_back_catalogue(own_site, mon
     assert old.id in good and not answer["whole"]
     assert all(good & {id_of("robots", n, day) for n in range(EACH)} for day in (MONDAY, TUESDAY))
     assert order(own_site, **{"from": "2019", "to": "2019"}) == [old.id]
+
+
+@pytest.mark.parametrize("by_a_listing", [True, False])
+def test_a_corrected_paper_is_ranked_by_its_new_text(own_site, by_a_listing):
+    body = {"saved": saved("robots"), "to": str(TUESDAY)}
+    assert order(own_site, **body).index(PUZZLES) >= EACH
+    text = {"title": "Legged robots", "abstract": SUBJECTS["robots"][1], "categories": ["cs.RO"]}
+    if by_a_listing:
+        own_site.settle(
+            [entry(own_site.next_day, id=PUZZLES, type="replace", **text), entry(own_site.next_day)]
+        )
+    else:
+        write_papers(own_site.store, [Paper.find(own_site.store, PUZZLES).model_copy(update=text)], bulk=True)
+    own_site.index()
+    assert order(own_site, **body)[0] == PUZZLES
+
+
+def test_what_is_no_arxiv_id_is_not_saved_and_one_saved_before_costs_nothing(own_site):
+    token, doi = own_site.sign_up(), "doi:10.1000/xyz"
+    for field in ("reading_list", "dismissed"):
+        reply = own_site.api("PUT", "/me/preferences", {"reading_list": [BREAD], field: [doi]}, token)
+        assert (reply.refusal, reply.json["field"]) == ((422, "invalid_id"), field)
+    assert own_site.get("/me/preferences", token)["reading_list"] == []
+
+    account_id = own_site.store.query(ROSTER)[0].key.sk
+    replace_saved_ids(own_site.store, account_id, [doi, *saved("robots")], None)
+    lists = own_site.get("/me/preferences", token)
+    assert own_site.api("PUT", "/me/preferences", lists, token).json == lists
+    rows = own_site.api(
+        "POST", "/recommendations/rows", {"saved": lists["reading_list"], "dismissed": ["x"]}
+    ).json
+    assert rows["unknown"] == 1 and rows["good"] >= 10
+    assert own_site.api("POST", "/recommendations/titles", {"ids": [doi]}).json == {"titles": {}}

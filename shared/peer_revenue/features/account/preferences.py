@@ -12,6 +12,8 @@ from peer_revenue.accounts.preferences import (
     read_preferences,
     replace_preferences,
 )
+from peer_revenue.arxiv.ids import parse_id
+from peer_revenue.errors import Invalid
 from peer_revenue.features.library.editing import replace_saved_ids
 from peer_revenue.features.library.saved import MOST_PAPERS
 from peer_revenue.features.library.stored import saved_ids
@@ -44,10 +46,19 @@ def get_preferences(reading_list: WithLibrary = True) -> PreferencesView | Prefe
 def put_preferences(body: PreferencesView) -> PreferencesView:
     """Replace your preferences."""
     runtime, account_id = current(), caller().account.id
+    _require_ids(body, account_id)
     if "reading_list" in body.model_fields_set:
         replace_saved_ids(runtime.store, account_id, body.reading_list, runtime.clock())
     replace_preferences(runtime.store, account_id, body)
     return _view(account_id)
+
+
+def _require_ids(body: PreferencesView, account_id: str) -> None:
+    """What is stored already may come back, so that a program can send what it was given."""
+    for field in ("reading_list", "dismissed"):
+        odd = {one for one in getattr(body, field) if not parse_id(one)}
+        if new := odd and odd.difference(getattr(_view(account_id), field)):
+            raise Invalid("invalid_id", f"“{min(new)}” is not an arXiv id, such as 2507.06261.", field=field)
 
 
 def post_changes(body: Changes) -> ChangeResults:

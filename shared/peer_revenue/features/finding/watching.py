@@ -1,6 +1,5 @@
 """New papers for searches and authors: an Atom feed, and a page of all that a reader watches."""
 
-from contextlib import suppress
 from datetime import date, timedelta
 from itertools import accumulate
 from typing import Literal
@@ -16,8 +15,10 @@ from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.lists import FeedRow
 from peer_revenue.papers.paper import read_papers
 from peer_revenue.runtime import current
+from peer_revenue.search.effort import WATCHED
+from peer_revenue.search.interests import Interests
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.query import Query, Scope, any_of, author_query, parse_query
+from peer_revenue.search.query import Query, Scope, any_of, parse_query
 from peer_revenue.web.api import Body
 from peer_revenue.web.atom import FEWEST_ENTRIES, MOST_ENTRIES, LeftOut, entries_that_fit, feed
 from peer_revenue.web.paper_list import has_maths
@@ -37,12 +38,9 @@ class Watched(Body):
     @property
     def queries(self) -> dict[str, Query]:
         """By search. The authors share one, under the empty name."""
-        queries = {"": any_of(list(map(author_query, self.authors)))} if self.authors else {}
-        for text in self.searches:
-            # One that is too long must not cost the reader the rest. Its own link says what is wrong with it.
-            with suppress(Invalid):
-                queries[text] = parse_query(text)
-        return queries
+        interests = Interests(searches=self.searches, authors=self.authors)
+        authors = {"": any_of(interests.author_queries().values())} if self.authors else {}
+        return authors | interests.search_queries()
 
 
 class OwnRequest(Watched):
@@ -82,7 +80,7 @@ def _gathered(watched: Watched, cursor: str, kept: dict[str, str]) -> Page:
     if not (queries := watched.queries):
         return page("watched.html", watched=watched, hits=None)
     query = any_of(list(queries.values()))
-    hits = current_index().search(query, Scope(), "date", RESULTS_A_PAGE, cursor)
+    hits = current_index(effort=WATCHED).search(query, Scope(), "date", RESULTS_A_PAGE, cursor)
     rows = search_rows(current().store, hits.ids, query)
     maths = has_maths(row.paper for row in rows)
     return page(
@@ -95,8 +93,9 @@ def recent_counts(body: Watched) -> RecentCounts:
     counts = {}
     if latest := read_calendar(current().store).latest:
         scope = Scope(since=latest - UNSEEN_SPAN)
-        index = current_index(scope.since)
-        for name, query in body.queries.items():
+        index, queries = current_index(scope.since, effort=WATCHED), body.queries
+        index.afford(any_of(queries.values()))
+        for name, query in queries.items():
             counts[name] = index.counts(query, scope, authors=0).days
     return RecentCounts(counts=counts)
 

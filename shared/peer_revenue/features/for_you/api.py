@@ -15,6 +15,7 @@ from peer_revenue.features.for_you.reasons import Ranking
 from peer_revenue.model import Model
 from peer_revenue.papers.lists import find_paper
 from peer_revenue.runtime import current
+from peer_revenue.search.effort import INTERESTS
 from peer_revenue.search.interests import Interests
 from peer_revenue.search.opening import current_index
 from peer_revenue.web.api import Body, FromIndex
@@ -58,7 +59,7 @@ class RankingRequest(Named):
         interests = Interests(
             self.saved, self.dismissed, self.watch, self.keywords, self.authors, self.searches
         )
-        return for_you.span, for_you.rank(interests, self.within)
+        return for_you.span, for_you.rank(interests, self.within, INTERESTS)
 
 
 class RecommendedPaper(PaperView):

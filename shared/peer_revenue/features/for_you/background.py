@@ -19,7 +19,10 @@ from peer_revenue.arxiv.taxonomy import canonical_category, is_known
 from peer_revenue.features.for_you import terms
 from peer_revenue.features.for_you.terms import (
     GAP,
+    AnyPostings,
+    JoinedPostings,
     Postings,
+    SomePostings,
     TermCounts,
     TermOrder,
     Terms,
@@ -38,8 +41,9 @@ from peer_revenue.papers.lists import (
     read_day_lists,
     word_list,
 )
-from peer_revenue.papers.paper import read_papers
+from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.search.scope import read_scope
+from peer_revenue.search.state import STATE, IndexState
 from peer_revenue.store.base import STREAMED_PARTITION, Delete, Item, Key, Store, Unavailable
 from peer_revenue.store.record import Record
 from peer_revenue.store.retry import batched, retried, write_all
@@ -47,18 +51,22 @@ from peer_revenue.store.retry import batched, retried, write_all
 # The part of its weight that is left to a term which no two papers share. Most are chance pairs of words.
 UNSHARED = 0.3
 # How many papers' postings a warm function keeps, at about 3 KB each.
-PAPERS_KEPT = 40_000
+PAPERS_KEPT = 15_000
+# A span with more of the newest papers than this uses their postings, and has none of its own.
+MOST_APART = 3000
 THEME_PAPERS, THEME_TERMS = 1500, 100
 
 Listings = dict[date, list[str]]
 
 
+def _ids_of(listings: Listings) -> list[str]:
+    return [paper_id for ids in listings.values() for paper_id in ids]
+
+
 class Background:
     def __init__(self, edition: str, listings: Listings, counts: TermCounts) -> None:
         self.edition, self.days = edition, set(listings)
-        self.rows = {
-            paper_id: row for row, paper_id in enumerate(one for ids in listings.values() for one in ids)
-        }
+        self.rows = {paper_id: row for row, paper_id in enumerate(_ids_of(listings))}
         order, size = TermOrder.of(counts.terms), len(counts.lengths)
         papers = np.diff(order.starts)
         shared = papers > 1
@@ -91,10 +99,22 @@ class Background:
         more = total.weights / len(rows) - self.average.weights_of(total.terms)
         return Vector(total.terms, more).heaviest(THEME_TERMS).unit()
 
-    def kept_postings(self, key: Hashable, count: Callable[[], TermCounts]) -> Postings:
+    def span_postings(self, store: Store, listings: Listings) -> tuple[list[str], AnyPostings]:
+        """With the ids of their papers, in order."""
+        recent = [one for day, ids in listings.items() if day in self.days for one in ids]
+        if len(recent) <= MOST_APART or not all(map(self.rows.__contains__, recent)):
+            return _ids_of(listings), self._kept_postings(store, listings)
+        shared = SomePostings(self.postings, np.array([self.rows[one] for one in recent]))
+        older = {day: ids for day, ids in listings.items() if day not in self.days}
+        return recent + _ids_of(older), JoinedPostings(shared, self._kept_postings(store, older))
+
+    def _kept_postings(self, store: Store, listings: Listings) -> Postings:
         """Every reader of a day shares its postings. Those unused for longest make room."""
+        # No edition follows the texts of older listings, so any change to the index may be theirs.
+        indexed = None if self.days.issuperset(listings) else store.get(STATE)
+        key = (indexed and indexed.revision, *_ids_of(listings))
         if key not in self._kept:
-            self._kept[key] = self.postings_of(count())
+            self._kept[key] = self.postings_of(listing_terms(store, listings))
         self._kept.move_to_end(key)
         while len(self._kept) > 1 and sum(one.size + 1 for one in self._kept.values()) > PAPERS_KEPT:
             self._kept.popitem(last=False)
@@ -105,7 +125,8 @@ _backgrounds: WeakKeyDictionary[Store, Background] = WeakKeyDictionary()
 
 
 def read_background(store: Store) -> Background:
-    edition, kept = recent_edition(store), _backgrounds.get(store)
+    progress = TermsProgress.get(store, PROGRESS) or TermsProgress()
+    edition, kept = _digest((_seals(store), progress.parts)), _backgrounds.get(store)
     if not kept or kept.edition != edition:
         listings = recent_listings(store)
         kept = _backgrounds[store] = Background(edition, listings, listing_terms(store, listings))
@@ -142,7 +163,7 @@ class TermsPart(Record):
 class TermsProgress(Record):
     KEY = PROGRESS
     edition: str = ""
-    # Each stored part's digest, by its name.
+    # By each stored part's name, a digest of its papers' revisions when it was counted.
     parts: dict[str, str] = {}
 
 
@@ -158,10 +179,18 @@ def _parts(listings: Listings) -> dict[str, list[str]]:
     }
 
 
-def recent_edition(store: Store) -> str:
-    """Changes whenever one of the newest listings does."""
+def _seals(store: Store) -> list[tuple[str, int]]:
+    """They change whenever one of the newest listings does."""
     seals = store.query(STREAMED_PARTITION, reverse=True, limit=RECENT_LISTINGS)
-    return _digest([(seal.key.sk, seal.revision) for seal in seals])
+    return [(seal.key.sk, seal.revision) for seal in seals]
+
+
+def _edition(store: Store) -> str:
+    """Changes with the newest listings, and when one of their papers is corrected, as it is then indexed again."""
+    seals, state = _seals(store), IndexState.get(store, STATE)
+    oldest = date.fromisoformat(seals[-1][0]).replace(day=1) if seals else date.max
+    segments = [(one.id, one.deleted) for one in (state.segments if state else []) if one.days[1] >= oldest]
+    return _digest((seals, sorted(segments)))
 
 
 def recent_listings(store: Store) -> Listings:
@@ -193,7 +222,7 @@ def read_terms(store: Store, ids: Sequence[str]) -> TermCounts:
 @retried
 def store_recent_terms(store: Store, has_time: Callable[[], bool] = lambda: True) -> None:
     """Safe to stop anywhere, and to run again."""
-    calendar, edition = read_calendar(store), recent_edition(store)
+    calendar, edition = read_calendar(store), _edition(store)
     progress = TermsProgress.get(store, PROGRESS) or TermsProgress()
     if progress.edition == edition or not (calendar.latest and calendar.is_writable):
         return
@@ -201,7 +230,8 @@ def store_recent_terms(store: Store, has_time: Callable[[], bool] = lambda: True
     write_all(store, (Delete(TermsPart.key_of(name)) for name in progress.parts if name not in wanted))
     progress.parts = {name: digest for name, digest in progress.parts.items() if name in wanted}
     for name, ids in wanted.items():
-        if progress.parts.get(name) != _digest(ids):
+        revisions = {key.pk: item.revision for key, item in store.get_many(map(Paper.key_of, ids)).items()}
+        if progress.parts.get(name) != (counted := _digest((ids, sorted(revisions.items())))):
             if not has_time():
                 break
             packed, lengths = (
@@ -209,7 +239,7 @@ def store_recent_terms(store: Store, has_time: Callable[[], bool] = lambda: True
             )
             part = TermsPart(name=name, digest=_digest(ids), packed=packed, lengths=lengths)
             store.write([part.put_regardless()])
-            progress.parts[name] = part.digest
+            progress.parts[name] = counted
     else:
         progress.edition = edition
     store.write([progress.put()])
@@ -229,10 +259,6 @@ class Span:
     older: list[str]
     # If set, the span has papers up to this day that are in none of `listings`. The index finds the best of them.
     rest_until: date | None
-
-    @property
-    def ids(self) -> list[str]:
-        return [paper_id for ids in self.listings.values() for paper_id in ids]
 
 
 def span_days(store: Store, since: str | None, until: str | None) -> tuple[date, date]:

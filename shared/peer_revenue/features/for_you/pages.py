@@ -10,6 +10,7 @@ from peer_revenue.features.for_you.feed_key import owner_of_feed
 from peer_revenue.features.for_you.ranking import ForYou, interests_of, related_papers
 from peer_revenue.papers.lists import FeedRow, find_paper
 from peer_revenue.runtime import current
+from peer_revenue.search.effort import INTERESTS
 from peer_revenue.search.opening import current_index
 from peer_revenue.web.atom import entries_that_fit, feed
 from peer_revenue.web.rendering import Page, page, uncached
@@ -67,7 +68,7 @@ def private_feed() -> Page:
     rows, notes, for_you = [], {}, None
     for day in days:
         for_you = ForYou(store, current().files, day, day, after=for_you)
-        ranking = for_you.rank(interests)
+        ranking = for_you.rank(interests, effort=INTERESTS)
         for one in ranking.page(0, min(ranking.good, PAPERS_A_LISTING)):
             rows.append(FeedRow(one.paper, day, False))
             notes[one.paper.id] = one.because

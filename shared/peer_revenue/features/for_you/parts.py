@@ -3,19 +3,21 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from peer_revenue.accounts.preferences import Phrase
+from peer_revenue.arxiv.ids import id_month, parse_id
 from peer_revenue.arxiv.schedule import ONE_DAY, parse_day
-from peer_revenue.features.for_you.api import MOST_AT_ONCE, Ids, Named, RankingRequest
+from peer_revenue.features.for_you.api import MOST_AT_ONCE, MOST_IDS, Ids, Named, RankingRequest
 from peer_revenue.features.for_you.background import day_lists
-from peer_revenue.features.for_you.ranking import each_among
 from peer_revenue.model import Model
-from peer_revenue.papers.lists import EVERYTHING, DayList, Place, parse_cursor
+from peer_revenue.papers.lists import DayList, Place, parse_cursor
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.runtime import current
-from peer_revenue.search.index import SearchIndex
+from peer_revenue.search.effort import INTERESTS
 from peer_revenue.search.interests import Interests
 from peer_revenue.search.marking import matching_authors, spans, text_of
 from peer_revenue.search.opening import current_index
@@ -27,7 +29,17 @@ from peer_revenue.web.rendering import templates
 from peer_revenue.web.selection import read_selection
 
 
+def _bare_ids(texts: Sequence[str]) -> list[str]:
+    return [parse_id(text) or text for text in texts]
+
+
+# A library may hold what is no arXiv id. That is a paper that is not held, and must not cost the reader the page.
+KeptIds = Annotated[Sequence[Phrase], Field(max_length=MOST_IDS), AfterValidator(_bare_ids)]
+
+
 class RowsRequest(RankingRequest):
+    saved: KeptIds = ()
+    dismissed: KeptIds = ()
     # The rows that stay where they are while the rest is ranked again.
     shown: Ids = ()
 
@@ -48,7 +60,7 @@ class RankedRows(Model):
 
 
 class TitlesRequest(Body):
-    ids: Ids
+    ids: KeptIds
 
 
 class Titles(Model):
@@ -85,10 +97,12 @@ def titles(body: TitlesRequest) -> Titles:
 
 
 MOST_PAPERS = 300
+# A page's papers share this many keywords and authors whose words are marked. Each still names all that it matches.
+MOST_MARKED = 900
 
 
 class MarksRequest(Named):
-    ids: Ids = Field(max_length=MOST_PAPERS)
+    ids: KeptIds = Field(max_length=MOST_PAPERS)
 
 
 class PaperMarks(Model):
@@ -120,24 +134,25 @@ def _queries(named: Named) -> list[tuple[str, Query]]:
 
 
 def marks(body: MarksRequest) -> PageMarks:
-    index = current_index()
+    papers, queries = read_papers(current().store, set(body.ids)), _queries(body)
+    days = {paper.appeared.day for paper in papers.values()}
+    index = current_index(only=[(day, day) for day in days], effort=INTERESTS)
+    # Most match nothing, and one search finds that out.
+    some = index.among(list(papers), any_of(query for _, query in queries))
     matched: dict[str, dict[str, Query]] = defaultdict(dict)
-    queries = _queries(body)
-    found = each_among(index, [query for _, query in queries], list(body.ids))
-    for (name, query), ids in zip(queries, found, strict=True):
-        for paper_id in ids:
+    for name, query in queries:
+        for paper_id in index.among(some, query):
             matched[paper_id][name] = query
-    papers = read_papers(current().store, matched).values()
-    return PageMarks(papers={paper.id: _marks_on(paper, matched[paper.id]) for paper in papers})
+    most = MOST_MARKED // max(len(some), 1)
+    return PageMarks(papers={one: _marks_on(papers[one], found, most) for one, found in matched.items()})
 
 
-def _marks_on(paper: Paper, queries: dict[str, Query]) -> PaperMarks:
-    query = any_of(queries.values())
+def _marks_on(paper: Paper, queries: dict[str, Query], most: int) -> PaperMarks:
+    marked = list(queries.values())[:most]
+    query = any_of(marked)
     texts = {"title": text_of(paper.title_html), "abstract": text_of(paper.abstract_html)}
     words = {text[start:end] for field, text in texts.items() for start, end in spans(query, text, field)}
-    authors = {
-        paper.names[place] for one in queries.values() for place in matching_authors(one, paper.authors)
-    }
+    authors = {paper.names[place] for one in marked for place in matching_authors(one, paper.authors)}
     return PaperMarks(names=list(queries), words=sorted(words), authors=sorted(authors))
 
 
@@ -145,9 +160,8 @@ def only_mine(body: MineRequest) -> MinePage:
     store, selection = current().store, read_selection(current().store, body.watch)
     newest = parse_day(body.day) if body.day else date.max
     start = parse_cursor(body.cursor) if body.cursor else Place(newest, False, "")
-    index = current_index(until=start.day)
     query = any_of(query for _, query in _queries(body))
-    days, following = matched_days(store, index, query, selection.lists, start)
+    days, following = _matched_days(store, query, selection.lists, start)
     papers = read_papers(store, {place.id for day in days for place in day.places})
     rows = {
         day.day: [
@@ -178,8 +192,8 @@ class MatchedDay:
     left: int
 
 
-def matched_days(
-    store: Store, index: SearchIndex, query: Query, lists: Sequence[str], start: Place
+def _matched_days(
+    store: Store, query: Query, lists: Sequence[str], start: Place
 ) -> tuple[list[MatchedDay], Place | None]:
     """One page of days, some perhaps without a match, and where the next page starts."""
     by_day: dict[date, list[DayList]] = defaultdict(list)
@@ -188,7 +202,11 @@ def matched_days(
             by_day[listed.day].append(listed)
     if not (days := sorted(by_day, reverse=True)[:DAYS_A_PAGE]):
         return [], None
-    older = [one for listed in day_lists(store, EVERYTHING, days[-1], days[0]) for one in listed.cross]
+    older = list({one for day in days for listed in by_day[day] for one in listed.cross})
+    # A cross-list may be late. It first appeared in the month that its id names, or just after.
+    months = {id_month(one) or days[-1] for one in older}
+    spans_needed = [(days[-1], days[0]), *((month, month + timedelta(days=40)) for month in months)]
+    index = current_index(only=spans_needed, effort=INTERESTS)
     matching = {*index.ids(query, Scope(since=days[-1], until=days[0])), *index.among(older, query)}
     found, room = [], MATCHES_A_PAGE
     for day in days:

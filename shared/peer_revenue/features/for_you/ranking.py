@@ -10,12 +10,12 @@ from functools import cache, cached_property
 import numpy as np
 
 from peer_revenue.accounts.preferences import read_preferences
+from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.arxiv.taxonomy import with_archives
 from peer_revenue.errors import NotReady
 from peer_revenue.features.for_you.background import (
     day_lists,
     ids_in,
-    listing_terms,
     read_background,
     read_span,
     watched_category,
@@ -45,17 +45,20 @@ from peer_revenue.features.for_you.terms import (
 )
 from peer_revenue.features.library.stored import saved_ids
 from peer_revenue.papers.paper import Paper, read_papers
+from peer_revenue.search.effort import Allowance
 from peer_revenue.search.hyphens import writings
 from peer_revenue.search.index import SearchIndex
 from peer_revenue.search.interests import Interests, Wanted
 from peer_revenue.search.opening import open_index
-from peer_revenue.search.query import EVERY_PAPER, InCategory, Query, Scope, any_of, wanted_phrases
+from peer_revenue.search.query import EVERY_PAPER, InCategory, Scope, any_of, wanted_phrases
 from peer_revenue.search.text import tokens
 from peer_revenue.store.base import Store
 from peer_revenue.store.files import Files
 
 # Of longer lists, the newest count.
 SAVED_COUNTED, DISMISSED_COUNTED = 2000, 500
+# Once a reader's keywords, searches and authors have matched so many papers, each of the rest matches its newest few.
+MATCHES_IN_ALL, FEW_MATCHES = 50_000, 100
 
 
 class ForYou:
@@ -67,28 +70,28 @@ class ForYou:
         """`after` passes on what it has learnt of saved papers."""
         self._store, self._files, self._background = store, files, read_background(store)
         self.span = span = read_span(store, self._background, since, until)
-        self._ids = span.ids
-        self._postings = self._background.kept_postings(
-            tuple(self._ids), lambda: listing_terms(store, span.listings)
-        )
+        self._ids, self._postings = self._background.span_postings(store, span.listings)
         self._examples: PaperExamples = after._examples if after else PaperExamples(store, self._background)
         self._topic = cache(self._make_topic)
         self._matching = cache(self._find_matching)
         self._listed = cache(lambda name: ids_in(day_lists(store, watched_list(name), since, until)))
 
-    def rank(self, interests: Interests, within: Sequence[str] = ()) -> Ranking:
-        """With `within`, only the papers of those categories and words."""
+    def rank(self, interests: Interests, within: Sequence[str] = (), effort: int | None = None) -> Ranking:
+        """With `within`, only the papers of those categories and words. A request gives its `effort`."""
         dismissed = set(interests.dismissed)
         counted = [one for one in dict.fromkeys(interests.saved) if one not in dismissed][:SAVED_COUNTED]
-        liked = self._examples.of(counted)
         needs_index = bool(
             interests.keywords or interests.authors or interests.searches or self.span.rest_until
         )
         wanted = interests.wanted() if needs_index and self._index else []
+        if effort and self._index:
+            asked = any_of(one.query for one in wanted if one.kind != "title")
+            Allowance(effort, self._index.lexicon).spend(asked)
+        liked = self._examples.of(counted)
         examples = [*liked.values(), *filter(None, map(self._topic, wanted))]
         further = self._further(examples, wanted, within or interests.watch)
         ids = [*self._ids, *further]
-        matched = self._matched(wanted, further)
+        matched = self._matched(wanted, list(further))
         watched = self._watched(interests.watch, further)
         unwanted = list(self._examples.of(interests.dismissed[:DISMISSED_COUNTED]).values())
         # A late cross-list is in two listings, and is ranked once.
@@ -160,24 +163,18 @@ class ForYou:
             return self._postings
         return JoinedPostings(self._postings, self._background.postings_of(count_papers(further.values())))
 
-    def _find_matching(self, one: Wanted) -> list[str]:
-        days = self.span.listings
-        return (
-            self._index.ids(one.query, Scope(since=min(days), until=max(days)))
-            + self._index.among(self.span.older, one.query)
-            if days and self._index
-            else []
-        )
+    def _find_matching(self, one: Wanted, most: int) -> list[str]:
+        if not (self._index and self._ids):
+            return []
+        listed = Scope(since=min(self.span.listings), until=max(self.span.listings))
+        return self._index.ids(one.query, listed, most) + self._index.among(self.span.older, one.query)
 
-    def _matched(self, wanted: list[Wanted], further: dict[str, Paper]) -> dict[str, list[Wanted]]:
-        matched = defaultdict(list)
-        beyond = (
-            each_among(self._index, [one.query for one in wanted], list(further))
-            if wanted and self._index
-            else []
-        )
-        for one, more in zip(wanted, beyond, strict=True):
-            for paper_id in {*self._matching(one), *more}:
+    def _matched(self, wanted: list[Wanted], further: list[str]) -> dict[str, list[Wanted]]:
+        matched, room = defaultdict(list), MATCHES_IN_ALL
+        for one in wanted:
+            found = self._matching(one, 2 * len(self._ids) if room > 0 else FEW_MATCHES)
+            room -= len(found)
+            for paper_id in {*found, *(self._index.among(further, one.query) if self._index else ())}:
                 matched[paper_id].append(one)
         return matched
 
@@ -229,19 +226,12 @@ def worth_a_look(
     return list(dict.fromkeys(found))
 
 
-def each_among(index: SearchIndex, queries: Sequence[Query], ids: list[str]) -> list[list[str]]:
-    """For each query, those of the ids that it matches."""
-    # Most match nothing, and one search finds that out.
-    some = index.among(ids, any_of(queries))
-    return [index.among(some, query) for query in queries]
-
-
 def interests_of(store: Store, account_id: str) -> Interests:
     """For an account's feed and its mail. A browser sends its own with each request."""
     lists = read_preferences(store, account_id)
     return Interests(
         saved=saved_ids(store, account_id),
-        dismissed=lists.dismissed,
+        dismissed=list(filter(None, map(parse_id, lists.dismissed))),
         watch=lists.watch,
         keywords=lists.keywords,
         authors=lists.authors,

@@ -190,17 +190,27 @@ class Postings:
         return np.bincount(self._rows[uses], products, self.size).astype(np.float32)
 
 
+class SomePostings:
+    """Only the texts in some rows."""
+
+    def __init__(self, whole: Postings, rows: Places) -> None:
+        self._whole, self._rows, self.size = whole, rows, len(rows)
+
+    def likeness(self, vector: Vector) -> Weights:
+        return self._whole.likeness(vector)[self._rows]
+
+
 class JoinedPostings:
     """The texts of one, and then those of another."""
 
-    def __init__(self, *parts: Postings) -> None:
+    def __init__(self, *parts: "AnyPostings") -> None:
         self._parts, self.size = parts, sum(part.size for part in parts)
 
     def likeness(self, vector: Vector) -> Weights:
         return np.concatenate([part.likeness(vector) for part in self._parts])
 
 
-AnyPostings = Postings | JoinedPostings
+AnyPostings = Postings | SomePostings | JoinedPostings
 
 
 def look_up(known: Terms, terms: Terms) -> tuple[Places, NDArray[np.bool_]]:

@@ -23,6 +23,10 @@ from peer_revenue.store.base import Store
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
 
 MOST_REFERENCES, MOST_TITLES = 2000, 500
+# BibTeX takes its time by the entry, repeated or not, and by the mark. A real file of 1 MB has half as many.
+MOST_ENTRIES, MOST_MARKS, _MARKS = 10_000, 250_000, '{},="\n'
+# Of all the titles together, as `search.effort` counts them.
+MOST_WORDS = 10_000
 SAME_TITLES = 20
 # Where arXiv, Google Scholar, DBLP, ADS and Zotero put the id, the surest first.
 ID_FIELDS = (
@@ -37,7 +41,7 @@ ID_FIELDS = (
     "note",
     "howpublished",
 )
-_BIBTEX = re.compile(r"^\s*@\s*\w+\s*[{(]", re.MULTILINE)
+_BIBTEX = re.compile(r"^[^\S\n]*@\s*\w+\s*[{(]", re.MULTILINE)
 
 Cause = Literal["not_held", "no_such_title", "unreadable"]
 
@@ -57,21 +61,27 @@ class Reference:
 
 
 def read_references(text: str) -> list[Reference]:
-    text = "\n".join(text.replace("\ufeff", "").splitlines())
-    references = list(dict.fromkeys(_from_bibtex(text) if _BIBTEX.search(text) else _from_lines(text)))
-    for most, found, kind in (
-        (MOST_REFERENCES, references, "references"),
-        (MOST_TITLES, [one for one in references if not one.id], "references without an arXiv id"),
-    ):
-        if len(found) > most:
-            raise Invalid(
-                "too_many_references", f"Send up to {most:,} {kind} at a time.", field="text", limit=most
-            )
-    return references
+    text = "\n".join(filter(str.strip, text.replace("\ufeff", "").splitlines()))
+    if is_bibtex := _BIBTEX.search(text):
+        _limit(text.count("@"), MOST_ENTRIES, "BibTeX entries")
+        _limit(sum(map(text.count, _MARKS)), MOST_MARKS, "lines, braces, commas and other marks of BibTeX")
+    references: dict[Reference, None] = {}
+    for reference in _from_bibtex(text) if is_bibtex else _from_lines(text):
+        references[reference] = None
+        _limit(len(references), MOST_REFERENCES, "references")
+    _limit(sum(not one.id for one in references), MOST_TITLES, "references without an arXiv id")
+    return list(references)
+
+
+def _limit(found: int, most: int, kind: str) -> None:
+    if found > most:
+        raise Invalid(
+            "too_many_references", f"Send up to {most:,} {kind} at a time.", field="text", limit=most
+        )
 
 
 def _from_lines(text: str) -> Iterator[Reference]:
-    for line in filter(None, map(str.strip, text.splitlines())):
+    for line in dict.fromkeys(map(str.strip, text.splitlines())):
         if ids := ids_in(line):
             yield from (Reference(one, one) for one in ids)
         else:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from peer_revenue.features.library.export import ExportedPaper, Format, exported
-from peer_revenue.features.library.references import Cause, find_references, read_references
+from peer_revenue.features.library.references import MOST_WORDS, Cause, find_references, read_references
 from peer_revenue.features.library.saved import MOST_PAPERS
 from peer_revenue.model import Model
 from peer_revenue.papers.paper import read_papers
@@ -75,7 +75,7 @@ class References(FromIndex):
 def find_cited(body: Pasted) -> References:
     """The papers that some text cites."""
     references = read_references(body.text)
-    index = current_index() if any(one.title and not one.id for one in references) else None
+    index = current_index(effort=MOST_WORDS) if any(one.title and not one.id for one in references) else None
     papers = find_references(current().store, index, references)
     return References(
         found=list(

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from peer_revenue.accounts.account import read_account
 from peer_revenue.arxiv.schedule import next_listing_day
-from peer_revenue.errors import Invalid, NotReady
+from peer_revenue.errors import NotReady
 from peer_revenue.features.for_you.ranking import ForYou, interests_of
 from peer_revenue.features.mail.messages import Digest, MailedPaper, Section
 from peer_revenue.features.mail.subscription import Subscription
@@ -19,7 +19,7 @@ from peer_revenue.papers.paper import Paper
 from peer_revenue.runtime import Runtime
 from peer_revenue.search.interests import Interests
 from peer_revenue.search.opening import open_index
-from peer_revenue.search.query import Query, Scope, author_query, parse_query
+from peer_revenue.search.query import Query, Scope
 
 BEST, FOR_A_SEARCH, BY_AUTHORS, CHANGED = 10, 3, 15, 15
 LONGEST_SPAN = timedelta(days=366)
@@ -57,12 +57,11 @@ class Composer:
             return []
         shown = {*interests.dismissed, *mailed}
         sections = [self._best(interests, since, shown)]
-        for search in (None, *interests.searches):
+        shown.update(paper.id for paper in sections[-1].papers)
+        sections.append(self._by_authors(interests.author_queries(), since, shown))
+        for text, query in interests.search_queries().items():
             shown.update(paper.id for paper in sections[-1].papers)
-            if search is None:
-                sections.append(self._by_authors(interests.authors, since, shown))
-            else:
-                sections.append(self._for_search(search, since, shown))
+            sections.append(self._for_search(text, query, since, shown))
         return [section for section in (*sections, self._changed(interests.saved, since)) if section.papers]
 
     def _best(self, interests: Interests, since: date, shown: Collection[str]) -> Section:
@@ -74,10 +73,10 @@ class Composer:
         path = f"/for-you?{urlencode({'from': min(since, self.until), 'to': self.until})}"
         return Section("For you", papers, ("The rest, best first", path))
 
-    def _by_authors(self, names: Sequence[str], since: date, shown: Collection[str]) -> Section:
+    def _by_authors(self, authors: dict[str, Query], since: date, shown: Collection[str]) -> Section:
         followed: dict[str, list[str]] = {}
-        for name in names:
-            for paper_id in self._found(author_query(name), since)[1]:
+        for name, query in authors.items():
+            for paper_id in self._found(query, since)[1]:
                 if paper_id not in shown:
                     followed.setdefault(paper_id, []).append(" ".join(name.split()))
         papers = [
@@ -87,12 +86,8 @@ class Composer:
         more = ("More by authors you follow", "/search/watched") if len(followed) > BY_AUTHORS else None
         return Section("By authors you follow", papers, more)
 
-    def _for_search(self, text: str, since: date, shown: Collection[str]) -> Section:
-        try:
-            total, ids = self._found(parse_query(text), since)
-        except Invalid:
-            # The site says what is wrong with it, and the rest of the mail need not wait.
-            total, ids = 0, []
+    def _for_search(self, text: str, query: Query, since: date, shown: Collection[str]) -> Section:
+        total, ids = self._found(query, since)
         unshown = [paper_id for paper_id in ids if paper_id not in shown]
         path = f"/search?{urlencode({'q': text, 'from': since, 'to': self.until})}"
         more = (f"All {total:,} new papers", path) if unshown[FOR_A_SEARCH:] or total > len(ids) else None
