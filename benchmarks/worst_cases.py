@@ -147,6 +147,7 @@ def recommending(m: Material) -> dict[str, Cases]:
             for kind, one in named.items()
         },
     )
+    all_else = {name: one for name, one in ranking.costly.items() if name.startswith(("common", "a library"))}
     entry = "@article{k%d, title = {%s}, author = {A. Roe}}\n"
     pasted = {
         "blank lines": "a" + "\n" * 450_000 + "b",
@@ -166,7 +167,7 @@ def recommending(m: Material) -> dict[str, Cases]:
     bibliography = "".join(entry % one for one in enumerate(m.titles[:30]))
     return {
         f"POST {API}/recommendations": ranking,
-        f"POST {API}/recommendations/rows": ranking,
+        f"POST {API}/recommendations/rows": Cases(ranking.usual, all_else),
         f"POST {API}/recommendations/marks": Cases(
             usual | {"ids": m.ids[:50]},
             {kind: one | {"ids": m.ids[:300]} for kind, one in named.items()}

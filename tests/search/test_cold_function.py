@@ -74,7 +74,7 @@ def test_an_object_that_is_lost_is_noticed_by_an_indexer_that_has_its_copy(cloud
 def cold(cloud, monkeypatch):
     """Each request fetches one more year."""
     store, function, _ = cloud
-    monkeypatch.setattr(open_index, "__defaults__", (None, None, 1))
+    monkeypatch.setattr("peer_revenue.search.opening.COLD_BYTES", 1)
     return World(store, files=function("search"))
 
 

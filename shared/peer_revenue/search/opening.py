@@ -45,7 +45,7 @@ def current_index(
 ) -> SearchIndex:
     """For one request, which may look for no more than `effort`."""
     runtime = current()
-    index = open_index(runtime.store, runtime.files, since, until, only=only)
+    index = open_index(runtime.store, runtime.files, since, until, COLD_BYTES, only)
     index.allowance = Allowance(effort, index.lexicon)
     return index
 

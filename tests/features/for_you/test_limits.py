@@ -1,4 +1,4 @@
-"""No request that anyone can send may cost far more than a usual one. Work is counted here, and timed in benchmarks/."""
+"""No public request may cost far more than a usual one. Work is counted here, and timed in benchmarks/."""
 
 from datetime import date
 from itertools import product
@@ -41,6 +41,7 @@ def calls_of(monkeypatch, owner, name):
 def test_too_much_is_refused_with_its_limit_before_anything_is_searched(
     subjects, monkeypatch, method, path, body, limit
 ):
+    subjects.api("GET", "/curve?q=gait")
     searches = calls_of(monkeypatch, index, "translate")
     reply = subjects.api(method, path, body)
     assert (reply.refusal, reply.json["figures"]["limit"], searches) == ((422, "query_too_costly"), limit, [])
@@ -76,6 +77,18 @@ def test_matches_are_fetched_and_marked_only_up_to_a_number(subjects, monkeypatc
         "papers"
     ]
     assert marks[ROBOTS[0]] == {"names": keywords, "words": ["study"], "authors": []}
+
+
+def test_a_long_span_is_ranked_by_the_newest_of_a_large_library_and_a_spread_of_the_rest(
+    subjects, monkeypatch
+):
+    monkeypatch.setattr(ranking, "LONG_SPAN", 100)
+    monkeypatch.setattr(ranking, "MOST_WIDENED", 2)
+    monkeypatch.setattr(ranking, "SPREAD", 4)
+    asked = calls_of(monkeypatch, ranking.PaperExamples, "of")
+    ranked(subjects, saved=ROBOTS)
+    ranked(subjects, saved=ROBOTS, **{"from": "2025"})
+    assert [ids for _, ids in asked if ids] == [ROBOTS, ROBOTS[:2] + ROBOTS[2::3]]
 
 
 def test_a_long_span_ranks_the_same_on_the_postings_that_are_kept_anyway(subjects, monkeypatch):

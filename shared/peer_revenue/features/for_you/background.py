@@ -272,6 +272,10 @@ def read_span(store: Store, background: Background, since: date, until: date) ->
     days = day_lists(store, EVERYTHING, since, until)
     listings: Listings = {}
     older, room, rest_until = [], MOST_COUNTED_NOW, None
+    uncounted = sum(len(listed.new + listed.cross) for listed in days if listed.day not in background.days)
+    if uncounted > room and days[0].day in background.days:
+        # The index must pick among the older papers anyway.
+        room = 0
     for listed in days:
         ids = listed.new + listed.cross
         room -= len(ids) * (listed.day not in background.days)

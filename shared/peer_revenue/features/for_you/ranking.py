@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache, cached_property
+from itertools import groupby
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from peer_revenue.features.for_you.background import (
 )
 from peer_revenue.features.for_you.reasons import Ranking, shared_phrases
 from peer_revenue.features.for_you.scoring import (
+    MOST_WIDENED,
     WATCHED_CATEGORY,
     Example,
     PaperExamples,
@@ -57,6 +59,8 @@ from peer_revenue.store.files import Files
 
 # Of longer lists, the newest count.
 SAVED_COUNTED, DISMISSED_COUNTED = 2000, 500
+# In a span of more papers, a request counts the widened ones, and this many spread over the rest of each list.
+LONG_SPAN, SPREAD = 5000, 200
 # Once a reader's keywords, searches and authors have matched so many papers, each of the rest matches its newest few.
 MATCHES_IN_ALL, FEW_MATCHES = 50_000, 100
 
@@ -80,6 +84,9 @@ class ForYou:
         """With `within`, only the papers of those categories and words. A request gives its `effort`."""
         dismissed = set(interests.dismissed)
         counted = [one for one in dict.fromkeys(interests.saved) if one not in dismissed][:SAVED_COUNTED]
+        blamed = interests.dismissed[:DISMISSED_COUNTED]
+        if effort and (self.span.rest_until or len(self._ids) > LONG_SPAN):
+            counted, blamed = _thinned(counted), _thinned(blamed)
         needs_index = bool(
             interests.keywords or interests.authors or interests.searches or self.span.rest_until
         )
@@ -93,7 +100,7 @@ class ForYou:
         ids = [*self._ids, *further]
         matched = self._matched(wanted, list(further))
         watched = self._watched(interests.watch, further)
-        unwanted = list(self._examples.of(interests.dismissed[:DISMISSED_COUNTED]).values())
+        unwanted = list(self._examples.of(blamed).values())
         # A late cross-list is in two listings, and is ranked once.
         rows = {paper_id: row for row, paper_id in enumerate(ids)}
         if within:
@@ -146,7 +153,7 @@ class ForYou:
         if not (self.span.rest_until and self._index):
             return {}
         scope, listed = Scope(since=self.span.since, until=self.span.rest_until), set(self._ids)
-        found = worth_a_look(
+        found = _worth_a_look(
             self._index, scope, examples, wanted, list(filter(None, map(watched_category, lists)))
         )
         return read_papers(self._store, (one for one in found if one not in listed))
@@ -170,12 +177,18 @@ class ForYou:
         return self._index.ids(one.query, listed, most) + self._index.among(self.span.older, one.query)
 
     def _matched(self, wanted: list[Wanted], further: list[str]) -> dict[str, list[Wanted]]:
-        matched, room = defaultdict(list), MATCHES_IN_ALL
-        for one in wanted:
-            found = self._matching(one, 2 * len(self._ids) if room > 0 else FEW_MATCHES)
-            room -= len(found)
-            for paper_id in {*found, *(self._index.among(further, one.query) if self._index else ())}:
-                matched[paper_id].append(one)
+        matched: dict[str, list[Wanted]] = defaultdict(list)
+        if not (wanted and self._index):
+            return matched
+        room = MATCHES_IN_ALL
+        for group in _by_kind(wanted):
+            # Most match nothing, and one search finds that out.
+            some = self._index.among(further, any_of(one.query for one in group))
+            for one in group:
+                found = self._matching(one, 2 * len(self._ids) if room > 0 else FEW_MATCHES)
+                room -= len(found)
+                for paper_id in {*found, *self._index.among(some, one.query)}:
+                    matched[paper_id].append(one)
         return matched
 
     def _watched(self, names: Sequence[str], further: dict[str, Paper]) -> dict[str, str]:
@@ -192,12 +205,23 @@ class ForYou:
         return watched
 
 
+def _thinned(ids: Sequence[str]) -> list[str]:
+    rest = ids[MOST_WIDENED:]
+    return [*ids[:MOST_WIDENED], *rest[:: math.ceil(len(rest) / SPREAD) or 1]]
+
+
+def _by_kind(wanted: Sequence[Wanted]) -> list[list[Wanted]]:
+    return [list(group) for _, group in groupby(wanted, lambda one: one.kind)]
+
+
 # The papers fetched by likeness, and again by name.
 MOST_FETCHED = 600
 MOST_EXAMPLES, WORDS_AN_EXAMPLE = 30, 12
+# With more keywords, searches and authors than this, those of a kind share a search.
+MOST_SEARCHES = 60
 
 
-def worth_a_look(
+def _worth_a_look(
     index: SearchIndex,
     scope: Scope,
     examples: Sequence[Example],
@@ -217,8 +241,10 @@ def worth_a_look(
         found += (
             [one for one, _ in index.similar(heaviest, scope, MOST_FETCHED // len(asked))] if heaviest else []
         )
-    for one in wanted:
-        found += index.search(one.query, scope, limit=max(MOST_FETCHED // len(wanted), 1)).ids
+    groups = _by_kind(wanted) if len(wanted) > MOST_SEARCHES else [[one] for one in wanted]
+    for group in groups:
+        query = any_of(one.query for one in group) if group[1:] else group[0].query
+        found += index.search(query, scope, limit=MOST_FETCHED // len(groups)).ids
     if not found:
         found = index.ids(
             any_of(map(InCategory, categories)) if categories else EVERY_PAPER, scope, MOST_FETCHED

@@ -204,7 +204,8 @@ class JoinedPostings:
     """The texts of one, and then those of another."""
 
     def __init__(self, *parts: "AnyPostings") -> None:
-        self._parts, self.size = parts, sum(part.size for part in parts)
+        self._parts = parts
+        self.size: int = sum(part.size for part in parts)
 
     def likeness(self, vector: Vector) -> Weights:
         return np.concatenate([part.likeness(vector) for part in self._parts])
