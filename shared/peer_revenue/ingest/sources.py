@@ -43,7 +43,7 @@ def fetch_pages(run: IngestRun, arxiv: Connection, day: date) -> Pages:
     """Carries on from the subjects that this look already has."""
     began, failure = run.now, None
     look = look_number(day, began)
-    subjects = _read_drafts(run.store, day, look)
+    subjects = read_drafts(run.store, day, look)
     pages: list[CatchupPage] = []
     try:
         for subject in [subject for subject in SUBJECTS if subject not in subjects]:
@@ -52,7 +52,7 @@ def fetch_pages(run: IngestRun, arxiv: Connection, day: date) -> Pages:
                 address = page_address(subject, day, len(pages) + 1, look)
                 pages.append(arxiv.get("catchup", address, partial(_next_page, day, subject, pages)))
             subjects[subject] = join_pages(pages)
-            _save_draft(run.store, day, look, subject, subjects[subject], run.now)
+            save_draft(run.store, day, look, subject, subjects[subject], run.now)
         # Earlier than that, subjects read minutes apart are expected to differ.
         if began >= pages_final(day):
             check_same_mailing(subjects)
@@ -96,9 +96,7 @@ class _Part(Model):
     data: str
 
 
-def _save_draft(
-    store: Store, day: date, look: int, subject: str, entries: list[Entry], now: datetime
-) -> None:
+def save_draft(store: Store, day: date, look: int, subject: str, entries: list[Entry], now: datetime) -> None:
     lines = "\n".join(entry.model_dump_json(exclude_defaults=True) for entry in entries).encode()
     data, checksum = b64encode(zlib.compress(lines)).decode(), zlib.crc32(lines)
     slices = [data[start : start + PART_SIZE] for start in range(0, len(data), PART_SIZE)]
@@ -108,7 +106,7 @@ def _save_draft(
         store.write([Put(key, part.model_dump_json(), expect=None, expires=expires)])
 
 
-def _read_drafts(store: Store, day: date, look: int) -> dict[str, list[Entry]]:
+def read_drafts(store: Store, day: date, look: int) -> dict[str, list[Entry]]:
     """By subject. Those of an earlier look are out of date, and are left out."""
     found: dict[tuple[str, int], list[_Part]] = defaultdict(list)
     for item in store.query(_partition(day)):
