@@ -125,7 +125,9 @@ def test_no_dialog_draft_or_address_outlasts_its_account(page, site):
     page.get_by_role("link", name="New papers like these").click()
     expect(ask_for_keywords(page)).to_have_value("private")
     # A feature that does nothing to clear up after itself.
-    page.evaluate("document.body.append('private'); history.pushState({ private: 1 }, '', '?private#tag=private')")
+    page.evaluate(
+        "document.body.append('private'); history.pushState({ private: 1 }, '', '?private#tag=private')"
+    )
 
     other = page.context.new_page()
     sign_out(other)

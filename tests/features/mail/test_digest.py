@@ -94,7 +94,7 @@ def test_a_first_mail_tells_the_result_of_its_own_day(mailing):
 
 
 def test_a_late_cross_list_is_mailed_only_to_those_who_have_not_had_it(mailing):
-    mailing.subscriber(keywords=["quokka"])
+    token = mailing.subscriber(keywords=["quokka"])
     paper = entry(mailing.next_day, title="A quokka", abstract="On the quokka.")
     mailing.settle([paper, *listing(mailing.next_day)])
     assert paper.id in text_of(*mailing.send())
@@ -102,6 +102,8 @@ def test_a_late_cross_list_is_mailed_only_to_those_who_have_not_had_it(mailing):
     crossed = {"type": "cross", "announced": mailing.next_day, "categories": [*paper.categories, "math.CO"]}
     mailing.settle([paper.model_copy(update=crossed), *listing(mailing.next_day)])
     assert [mail["To"] for mail in mailing.send() if paper.id in text_of(mail)] == ["bea@example.org"]
+    feed = mailing.api("POST", "/me/feed", token=token).json["url"].partition("example.org")[2]
+    assert mailing.request("GET", feed).text.count("<entry") == 1
 
 
 def test_a_reader_who_only_watches_a_category_gets_its_papers(mailing):

@@ -66,7 +66,8 @@ def test_no_answer_gives_an_api_key_a_link(mailing, owner):
     assert (shown_to(token), shown_to(key)) == (2, 0)
 
 
-def test_a_new_password_ends_only_the_feed(mailing, owner):
+def test_a_new_password_ends_only_the_feed_as_its_form_says(mailing, owner):
     token, _, codes = owner
     mailing.api("POST", "/me/password", {"password": PASSWORD, "new_password": f"{PASSWORD} too"}, token)
     assert [follow(code).status for code, follow in codes.items()] == [404, 200, 200, 200, 200]
+    assert "ends your private feed" in mailing.request("GET", "/portfolio").text

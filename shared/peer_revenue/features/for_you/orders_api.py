@@ -4,7 +4,7 @@ from datetime import datetime
 
 from pydantic import Field
 
-from peer_revenue.features.for_you.feed_key import new_feed_key, read_feed_key, revoke_feed_key
+from peer_revenue.features.for_you.for_accounts import new_feed_key, read_feed_key, revoke_feed_key
 from peer_revenue.model import Model
 from peer_revenue.runtime import current
 from peer_revenue.web.auth import caller

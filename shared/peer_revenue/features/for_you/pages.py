@@ -6,8 +6,8 @@ from peer_revenue.arxiv.schedule import ONE_DAY, parse_day
 from peer_revenue.errors import Invalid
 from peer_revenue.features.for_you.api import MOST_AT_ONCE
 from peer_revenue.features.for_you.background import listing_after, listing_before, recent_days, span_days
-from peer_revenue.features.for_you.feed_key import owner_of_feed
-from peer_revenue.features.for_you.ranking import ForYou, interests_of, related_papers
+from peer_revenue.features.for_you.for_accounts import interests_of, owner_of_feed
+from peer_revenue.features.for_you.ranking import ForYou, related_papers
 from peer_revenue.papers.lists import FeedRow, find_paper
 from peer_revenue.runtime import current
 from peer_revenue.search.effort import INTERESTS
@@ -70,8 +70,10 @@ def private_feed() -> Page:
         for_you = ForYou(store, current().files, day, day, after=for_you)
         ranking = for_you.rank(interests, effort=INTERESTS)
         for one in ranking.page(0, min(ranking.good, PAPERS_A_LISTING)):
-            rows.append(FeedRow(one.paper, day, False))
-            notes[one.paper.id] = one.because
+            # A late cross-list is in two listings.
+            if one.paper.id not in notes:
+                rows.append(FeedRow(one.paper, day, False))
+                notes[one.paper.id] = one.because
     entries, address = entries_that_fit(rows, notes)[0], link("/for-you/feed.atom", key=secret)
     return uncached(
         feed(

@@ -10,8 +10,6 @@ from itertools import groupby
 
 import numpy as np
 
-from peer_revenue.accounts.preferences import read_preferences
-from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.arxiv.taxonomy import with_archives
 from peer_revenue.errors import NotReady
 from peer_revenue.features.for_you.background import (
@@ -45,7 +43,6 @@ from peer_revenue.features.for_you.terms import (
     pairs_of,
     term_of,
 )
-from peer_revenue.features.library.stored import saved_ids
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.search.effort import Allowance
 from peer_revenue.search.hyphens import writings
@@ -250,19 +247,6 @@ def _worth_a_look(
             any_of(map(InCategory, categories)) if categories else EVERY_PAPER, scope, MOST_FETCHED
         )
     return list(dict.fromkeys(found))
-
-
-def interests_of(store: Store, account_id: str) -> Interests:
-    """For an account's feed and its mail. A browser sends its own with each request."""
-    lists = read_preferences(store, account_id)
-    return Interests(
-        saved=saved_ids(store, account_id),
-        dismissed=list(filter(None, map(parse_id, lists.dismissed))),
-        watch=lists.watch,
-        keywords=lists.keywords,
-        authors=lists.authors,
-        searches=lists.searches,
-    )
 
 
 # The index finds this many on each side of the paper's day, by this many of its words.

@@ -9,7 +9,7 @@ from email_validator import EmailNotValidError, validate_email
 from pydantic import Field
 
 from peer_revenue.errors import Invalid, NotFound, Rejected
-from peer_revenue.features.for_you.ranking import interests_of
+from peer_revenue.features.for_you.for_accounts import interests_of
 from peer_revenue.features.mail import subscription as subscribing
 from peer_revenue.features.mail.mailboxes import stop_reason
 from peer_revenue.features.mail.subscription import Frequency, Subscription, SubscriptionState

@@ -8,7 +8,8 @@ from urllib.parse import urlencode
 from peer_revenue.accounts.account import read_account
 from peer_revenue.arxiv.schedule import next_listing_day
 from peer_revenue.errors import NotReady
-from peer_revenue.features.for_you.ranking import ForYou, interests_of
+from peer_revenue.features.for_you.for_accounts import interests_of
+from peer_revenue.features.for_you.ranking import ForYou
 from peer_revenue.features.mail.messages import Digest, MailedPaper, Section
 from peer_revenue.features.mail.subscription import Subscription
 from peer_revenue.features.results.looks import Seen

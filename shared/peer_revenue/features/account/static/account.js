@@ -61,7 +61,7 @@ onSubmit(admission, async ({ way, ...credentials }) => {
   // Signing in replaces the whole page, with the form that had the focus.
   one("h1").focus({ preventScroll: true });
   scrollTo(0, 0);
-  toast(way === "recoveries" ? "Your password is set, and your API keys have ended. The new recovery code replaces the old one." : "");
+  toast(way === "recoveries" ? "Your password is set, and your API keys and any private feed have ended. The new recovery code replaces the old one." : "");
 });
 
 on("click", "#sign-out", async () => {
@@ -85,7 +85,7 @@ on("click", "[data-revoke]", (button) => {
 onSubmit(one("#change-password"), async (passwords) => {
   await api("POST", "/me/password", passwords);
   one("#change-password").reset();
-  toast("Password changed. Your other sign-ins have ended.");
+  toast("Password changed. Your other sign-ins have ended, and so has any private feed.");
 });
 
 onSubmit(one("#replace-code"), async ({ password }) => {

@@ -1,16 +1,22 @@
-"""The secret in the address of an account's private feed. Only its hash is stored."""
+"""For you away from a browser: an account's interests, and the key to its private feed."""
 
 from datetime import datetime
 
 from peer_revenue.accounts.account import Account, personal_key, unless_closing
 from peer_revenue.accounts.links import code_digest, code_of, follow, new_secret
+from peer_revenue.accounts.preferences import read_preferences
+from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.errors import NotFound
+from peer_revenue.features.library.stored import saved_ids
+from peer_revenue.search.interests import Interests
 from peer_revenue.store.base import Delete, Store
 from peer_revenue.store.record import Record
 from peer_revenue.store.retry import retried
 
 
 class FeedKey(Record):
+    """Only a hash of the feed's code is stored."""
+
     KEY = personal_key("{account_id}", "feed")
     account_id: str
     digest: str
@@ -48,3 +54,16 @@ def owner_of_feed(store: Store, code: str) -> str:
             field="key",
         )
     return found.account_id
+
+
+def interests_of(store: Store, account_id: str) -> Interests:
+    """For an account's feed and its mail. A browser sends its own with each request."""
+    lists = read_preferences(store, account_id)
+    return Interests(
+        saved=saved_ids(store, account_id),
+        dismissed=list(filter(None, map(parse_id, lists.dismissed))),
+        watch=lists.watch,
+        keywords=lists.keywords,
+        authors=lists.authors,
+        searches=lists.searches,
+    )
