@@ -11,11 +11,7 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
 
 from peer_revenue.accounts import throttle
-from peer_revenue.accounts.account import (
-    Account,
-    find_account,
-    read_account,
-)
+from peer_revenue.accounts.account import Account, find_account, read_account
 from peer_revenue.accounts.tokens import Caller, Token, digest_of, drop_api_keys, new_session
 from peer_revenue.errors import Forbidden, NotFound, Unauthenticated
 from peer_revenue.market.portfolio import Portfolio
@@ -130,7 +126,7 @@ def change_password(store: Store, caller: Caller, new_password: str) -> None:
 
 
 def recover(
-    store: Store, handle: str, code: str, new_password: str, address: str, now: datetime
+    store: Store, handle: str, new_password: str, address: str, now: datetime, code: str
 ) -> NewSession:
     """Spends the recovery code. Whoever had the account before loses every sign-in and API key."""
     with _guess(store, address, now):

@@ -3,22 +3,21 @@
 import functools
 import logging
 import os
+from collections.abc import Callable
 from contextlib import ExitStack
 from datetime import date
 from typing import Any
 
 import click
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
-from peer_revenue.cli.stand_ins import LocalContext, every, run_pricer
+from peer_revenue.cli.stand_ins import LocalContext, file_lock, settling_meanwhile
 from peer_revenue.cli.stores import Command, with_store
 from peer_revenue.ingest import handler as function
-from peer_revenue.ingest.settings import IngestSettings
 from peer_revenue.ingest.state import IngestState, read_state
 from peer_revenue.ingest.status import notice
 from peer_revenue.runtime import current
 from peer_revenue.store.base import Store
-from peer_revenue.store.sqlite import SqliteStore
 
 log = logging.getLogger(__name__)
 # A file lock dies with its process, so whoever has it takes over the lease at once, under this one name.
@@ -26,52 +25,44 @@ LOCK_HOLDER = "holder of the file lock"
 TRY_THE_DEMO = "The store is empty. To look around without arXiv, try `peer-revenue serve --demo`."
 
 
-def arxiv_options(command: Command) -> Command:
-    """Adds the options for following arXiv. They reach the function as they do on Lambda, through its environment."""
+def setting(name: str, variable: str, **details: Any) -> Callable[[Command], Command]:
+    """An option that reaches the function as it does on Lambda, through its environment."""
 
-    @click.option(
+    def export(_context: click.Context, _option: click.Parameter, value: object) -> None:
+        if value is not None:
+            os.environ[variable] = str(value)
+
+    return click.option(name, envvar=variable, callback=export, expose_value=False, **details)
+
+
+def arxiv_options(command: Command) -> Command:
+    @setting(
         "--history",
+        function.HISTORY,
         type=click.IntRange(min=0),
         metavar="N",
-        envvar=function.HISTORY,
         help="Listings to take on a first run. Default: all of arXiv's 90 days, about 60.",
     )
-    @click.option(
-        "--arxiv-url",
-        metavar="URL",
-        envvar=function.URL,
-        help="One base for /catchup, /rss, /api/query and /oai.",
+    @setting(
+        "--arxiv-url", function.URL, metavar="URL", help="One base for /catchup, /rss, /api/query and /oai."
     )
-    @click.option(
+    @setting(
         "--arxiv-delay",
+        function.DELAY,
         type=float,
         metavar="SECONDS",
-        envvar=function.DELAY,
         help="The pause between requests. Only with --arxiv-url.",
     )
-    @click.option(
+    @setting(
         "--contact",
+        function.CONTACT,
         metavar="ADDRESS",
-        envvar=function.CONTACT,
         help="An e-mail or web address for the User-Agent, at which arXiv can reach you.",
     )
     @functools.wraps(command)
-    def run(
-        history: int | None,
-        arxiv_url: str | None,
-        arxiv_delay: float | None,
-        contact: str | None,
-        **options: Any,
-    ) -> None:
+    def run(**options: Any) -> None:
         # Refuses a bad value before any store is made.
-        IngestSettings(arxiv_url, arxiv_delay, history, contact)
-        given = {
-            function.URL: arxiv_url,
-            function.DELAY: arxiv_delay,
-            function.HISTORY: history,
-            function.CONTACT: contact,
-        }
-        os.environ.update({name: str(value) for name, value in given.items() if value is not None})
+        function.read_settings()
         command(**options)
 
     return run
@@ -83,10 +74,8 @@ def arxiv_options(command: Command) -> Command:
 @with_store(create=True)
 def ingest(store: Store, unblock: bool) -> None:
     """Catch up with arXiv once, and settle what came."""
-    with every(5, lambda: run_pricer(store)) as pricer:
+    with settling_meanwhile(store):
         run_ingest(store, {"at_once": True, "unblock": unblock})
-    pricer.join()
-    run_pricer(store)
     calendar, state = read_state(store)
     now = current().clock()
     if calendar.latest:
@@ -110,15 +99,13 @@ def _waits_for_arxiv(state: IngestState, day: date) -> bool:
 
 def run_ingest(store: Store, event: dict[str, Any]) -> None:
     with ExitStack() as stack:
-        name = None
-        if isinstance(store, SqliteStore):
-            lock, name = FileLock(store.path.with_suffix(".ingest-lock")), LOCK_HOLDER
+        if lock := file_lock(store, "ingest"):
             try:
                 stack.enter_context(lock.acquire(timeout=1))
             except Timeout:
                 _say_waiting()
                 stack.enter_context(lock)
-        function.handler(event, LocalContext("ingest", name))
+        function.handler(event, LocalContext("ingest", LOCK_HOLDER if lock else None))
 
 
 @functools.cache

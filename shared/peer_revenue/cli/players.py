@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import click
 
-from peer_revenue.accounts.account import ROSTER, Account
+from peer_revenue.accounts.account import Account, read_roster
 from peer_revenue.accounts.credentials import issue_recovery_code
 from peer_revenue.accounts.links import create_invitation, revoke_invitations
 from peer_revenue.cli.backup import forget
@@ -12,7 +12,6 @@ from peer_revenue.cli.stores import with_store
 from peer_revenue.features.trading.ledger import LedgerEntry
 from peer_revenue.runtime import current
 from peer_revenue.store.base import Store
-from peer_revenue.store.record import each_item
 from peer_revenue.store.retry import batched
 
 
@@ -29,7 +28,7 @@ players.add_command(forget)
 def list_players(store: Store) -> None:
     """Every account, by handle, with the day that it joined."""
     rows = []
-    for ids in batched((item.key.sk for item in each_item(store, ROSTER)), 100):
+    for ids in batched(read_roster(store), 100):
         grants = LedgerEntry.get_many(store, (LedgerEntry.key_of(account_id, 1) for account_id in ids))
         for account in Account.get_many(store, map(Account.key_of, ids)).values():
             if account.state != "deleted":

@@ -82,11 +82,8 @@ def serve(
                 "A mail's links need the address at which readers find the site: give --public-url."
             )
         if demo:
-            data = Path(
-                stack.enter_context(
-                    TemporaryDirectory(prefix="peer-revenue-demo-", ignore_cleanup_errors=True)
-                )
-            )
+            throwaway = TemporaryDirectory(prefix="peer-revenue-demo-", ignore_cleanup_errors=True)
+            data = Path(stack.enter_context(throwaway))
         prepare = partial(
             _configure,
             data,
@@ -109,12 +106,15 @@ def serve(
                 "The store is empty. Fill it with `peer-revenue import`, or try `peer-revenue serve --demo`.",
                 err=True,
             )
-        stack.enter_context(every(1, lambda: run_pricer(store)))
-        stack.enter_context(every(2, lambda: run_indexer(store)))
-        stack.enter_context(every(3600, lambda: store.purge_expired(int(time.time()))))
-        stack.enter_context(every(3600, store.rewrite_after_erasures))
-        stack.enter_context(every(10, store.empty_journal))
-        stack.enter_context(every(30, lambda: watch_progress(current())))
+        for seconds, job in (
+            (1, lambda: run_pricer(store)),
+            (2, lambda: run_indexer(store)),
+            (10, store.empty_journal),
+            (30, lambda: watch_progress(current())),
+            (3600, lambda: store.purge_expired(int(time.time()))),
+            (3600, store.rewrite_after_erasures),
+        ):
+            stack.enter_context(every(seconds, job))
         if send_mail:
             stack.enter_context(every(1, send_mail))
         click.echo(f"Peer Revenue is at {address}")

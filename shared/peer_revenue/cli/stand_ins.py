@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
 from peer_revenue.features.for_you.background import store_recent_terms
 from peer_revenue.pipeline import handler as pricer
@@ -73,6 +73,11 @@ def invoke(event: Event) -> Event:
         return respond(name, event, LocalContext(name))
 
 
+def file_lock(store: Store, job: str) -> BaseFileLock | None:
+    """For a job that one process at a time does in a data folder. A table has no such lock."""
+    return FileLock(store.path.with_suffix(f".{job}-lock")) if isinstance(store, SqliteStore) else None
+
+
 def run_pricer(store: Store) -> None:
     """Delivers the waiting changes, or a scheduled event if there are none. On return, the pricer is done."""
     if not isinstance(store, SqliteStore):
@@ -90,11 +95,7 @@ def run_pricer(store: Store) -> None:
 def run_indexer(store: Store, go_on: Callable[[], bool] = lambda: True) -> None:
     """On return the search index has every stored paper, unless `go_on`, asked after each step, said to stop."""
     if files := current().files:
-        with (
-            FileLock(store.path.with_suffix(".indexer-lock"))
-            if isinstance(store, SqliteStore)
-            else nullcontext()
-        ):
+        with file_lock(store, "indexer") or nullcontext():
             update_index(store, files, go_on)
             store_recent_terms(store, go_on)
 
@@ -132,3 +133,12 @@ def every(seconds: float, job: Callable[[], None]) -> Iterator[threading.Thread]
         yield thread
     finally:
         stopped.set()
+
+
+@contextmanager
+def settling_meanwhile(store: Store) -> Iterator[None]:
+    """Each listing settles soon after it has come, and all of them by the end."""
+    with every(5, lambda: run_pricer(store)) as job:
+        yield
+    job.join()
+    run_pricer(store)

@@ -90,9 +90,10 @@ class Record(Model):
         return Check(self.key, self.revision)
 
 
-def each_item(store: Store, pk: str, high: str | None = None) -> Iterator[Item]:
+def each_item(
+    store: Store, pk: str, high: str | None = None, *, low: str | None = None, page_size: int = 500
+) -> Iterator[Item]:
     """A partition of any size, oldest key first, a page in memory at a time."""
-    page_size, low = 500, None
     while True:
         items = store.query(pk, low=low, high=high, limit=page_size + 1)
         yield from items[:page_size]

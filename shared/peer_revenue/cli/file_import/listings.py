@@ -79,26 +79,18 @@ def import_listings(store: Store, spool: Spool, *, redate: bool) -> None:
         click.echo(
             f"Moved from {first} to {day}: {_some(ids)}. A paper that a settled day has counted is not counted again."
         )
-    _report_settlement(store, uncounted)
-
-
-def _some(ids: list[str]) -> str:
-    return ", ".join(ids[:IDS_NAMED]) + (
-        f" and {len(ids) - IDS_NAMED:,} more" if len(ids) > IDS_NAMED else ""
-    )
-
-
-def _report_settlement(store: Store, uncounted: int) -> None:
     calendar = read_calendar(store)
     if calendar.settled:
         click.echo(f"Prices are settled through {calendar.settled}.")
     if uncounted:
-        why = (
-            "this store's index follows arXiv"
-            if calendar.population == "arxiv"
-            else "settlement had passed their day"
-        )
+        is_following = calendar.population == "arxiv"
+        why = "this store's index follows arXiv" if is_following else "settlement had passed their day"
         click.echo(f"{uncounted:,} new papers are readable but not counted: {why}.")
+
+
+def _some(ids: list[str]) -> str:
+    more = f" and {len(ids) - IDS_NAMED:,} more" if len(ids) > IDS_NAMED else ""
+    return ", ".join(ids[:IDS_NAMED]) + more
 
 
 def require_settled(store: Store) -> None:

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, StringConstraints
@@ -15,7 +17,8 @@ from peer_revenue.features.trading import membership
 from peer_revenue.features.trading.trading import Broker
 from peer_revenue.model import Model
 from peer_revenue.runtime import current
-from peer_revenue.web.api import Body, Reply
+from peer_revenue.store.base import Store
+from peer_revenue.web.api import Body, Reply, View
 from peer_revenue.web.auth import caller, require_own_origin, session_cookie
 from peer_revenue.web.request import client_address
 
@@ -89,7 +92,7 @@ class RecoveryCode(Model):
     recovery_code: str
 
 
-class KeyView(Model):
+class KeyView(View):
     id: str
     name: str
     created: datetime
@@ -103,13 +106,10 @@ class Keys(Model):
     keys: list[KeyView]
 
 
-def _address(body: SignIn) -> str:
+def _admit(start: Callable[[Store, str, str, str, datetime], NewSession], body: SignIn) -> Reply[SessionView]:
     if body.cookie:
         require_own_origin()
-    return client_address()
-
-
-def _admit(session: NewSession, body: SignIn) -> Reply[SessionView]:
+    session = start(current().store, body.handle, body.password, client_address(), current().clock())
     token = None if body.cookie else session.token
     view = SessionView(
         account=session.account_id, handle=session.handle, token=token, recovery_code=session.recovery_code
@@ -129,27 +129,18 @@ def _confirmed(body: Confirmation) -> tokens.Caller:
 
 def sign_up(body: SignUp) -> Reply[SessionView]:
     """Open an account."""
-    runtime = current()
-    require_invitation(runtime, body.invite)
-    return _admit(
-        membership.sign_up(runtime.store, body.handle, body.password, _address(body), runtime.clock()), body
-    )
+    require_invitation(current(), body.invite)
+    return _admit(membership.sign_up, body)
 
 
 def sign_in(body: SignIn) -> Reply[SessionView]:
     """Sign in."""
-    runtime = current()
-    return _admit(
-        credentials.sign_in(runtime.store, body.handle, body.password, _address(body), runtime.clock()), body
-    )
+    return _admit(credentials.sign_in, body)
 
 
 def recover(body: Recovery) -> Reply[SessionView]:
     """Set a new password with the recovery code."""
-    store, now = current().store, current().clock()
-    return _admit(
-        credentials.recover(store, body.handle, body.recovery_code, body.password, _address(body), now), body
-    )
+    return _admit(partial(credentials.recover, code=body.recovery_code), body)
 
 
 def sign_out() -> Reply[None]:
@@ -179,7 +170,7 @@ def leave(body: Confirmation) -> Reply[None]:
 def list_keys() -> Keys:
     """Your API keys."""
     keys = caller().account.api_keys
-    return Keys(keys=[KeyView(id=key_id, name=key.name, created=key.created) for key_id, key in keys.items()])
+    return Keys(keys=[KeyView.of(key, id=key_id) for key_id, key in keys.items()])
 
 
 def create_key(body: KeyRequest) -> NewKey:

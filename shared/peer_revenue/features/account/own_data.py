@@ -13,6 +13,7 @@ from peer_revenue.features.trading.trading import Broker
 from peer_revenue.model import Model
 from peer_revenue.runtime import current
 from peer_revenue.store.base import Item, Store
+from peer_revenue.store.record import each_item
 from peer_revenue.web.auth import caller
 from peer_revenue.web.routing import code_of, features
 
@@ -67,9 +68,8 @@ def own_records(store: Store, account: Account, first: str = "") -> Iterator[Own
         low = first.removeprefix(group) if first > group else ""
         if group in partitions:
             pk, read = partitions[group]
-            yield from (
-                OwnRecord(name=group + item.key.sk, data=read(item)) for item in _items(store, pk, low)
-            )
+            items = each_item(store, pk, low=low or None, page_size=ITEMS_A_QUERY)
+            yield from (OwnRecord(name=group + item.key.sk, data=read(item)) for item in items)
         else:
             kept = code_of(group[:-1], downloads[group])(store, account.id)
             names = (name for name in sorted(kept) if name >= low)
@@ -90,11 +90,3 @@ def secret_fields(name: str) -> set[str]:
 def _without_secrets(item: Item) -> dict[str, Any]:
     secret = secret_fields(item.key.sk)
     return {name: value for name, value in json.loads(item.body).items() if name not in secret}
-
-
-def _items(store: Store, pk: str, low: str) -> Iterator[Item]:
-    while items := store.query(pk, low=low or None, limit=ITEMS_A_QUERY + 1):
-        yield from items[:ITEMS_A_QUERY]
-        if len(items) <= ITEMS_A_QUERY:
-            return
-        low = items[-1].key.sk
