@@ -39,7 +39,7 @@ def find_python() -> Path | None:
     return None if found.returncode else Path(found.stdout.strip())
 
 
-def library_zip(group: str, platform: str | None, python: Path | None) -> Path:
+def _library_zip(group: str, platform: str | None, python: Path | None) -> Path:
     """A dependency group, which is kept under build/ for as long as it and the pins stay the same."""
     groups = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["dependency-groups"]
     inputs = f"{groups[COMMON]} {groups[group]} {PYTHON} {platform} {bool(python)}"
@@ -50,12 +50,12 @@ def library_zip(group: str, platform: str | None, python: Path | None) -> Path:
             _install(group, platform, folder)
             if group != COMMON:
                 # Bundles are mostly alike, and what they share is compiled and compressed only once.
-                shutil.copyfile(library_zip(_largest_within(group, groups), platform, python), partial)
+                shutil.copyfile(_library_zip(_largest_within(group, groups), platform, python), partial)
                 with ZipFile(partial) as shared:
                     for name in shared.namelist():
                         (folder / name).unlink(missing_ok=True)
-            compile_folder(folder, python)
-            add_to_zip(partial, folder)
+            _compile_folder(folder, python)
+            _add_to_zip(partial, folder)
             partial.rename(archive)
     return archive
 
@@ -87,7 +87,7 @@ def _install(group: str, platform: str | None, folder: Path) -> None:
         record.unlink()
 
 
-def compile_folder(folder: Path, python: Path | None) -> None:
+def _compile_folder(folder: Path, python: Path | None) -> None:
     """Saves 62% of `site`'s cold start: 470 ms of CPU against 1,240."""
     # Lambda's folder is read-only and a zip loses file times, so these files must be trusted as they are.
     options = ["-q", "-j0", "--invalidation-mode", "unchecked-hash", "-d", "/var/task"]
@@ -95,7 +95,7 @@ def compile_folder(folder: Path, python: Path | None) -> None:
         subprocess.run([python, "-m", "compileall", *options, folder], check=True)
 
 
-def add_to_zip(archive: Path, folder: Path) -> None:
+def _add_to_zip(archive: Path, folder: Path) -> None:
     """The same files always give the same bytes, so an unchanged function is not deployed again."""
     with ZipFile(archive, "a") as out:
         for path in sorted(filter(Path.is_file, folder.rglob("*"))):
@@ -126,9 +126,9 @@ def build_bundles(platform: str | None = LAMBDA_PLATFORM) -> Iterator[dict[str, 
             shutil.copytree(
                 package, source / package.name, ignore=shutil.ignore_patterns("__pycache__", ".*")
             )
-        compile_folder(source, python)
+        _compile_folder(source, python)
         bundles = {function: Path(scratch, f"{function}.zip") for function in FUNCTIONS}
         for function, bundle in bundles.items():
-            shutil.copyfile(library_zip(f"function-{function}", platform, python), bundle)
-            add_to_zip(bundle, source)
+            shutil.copyfile(_library_zip(f"function-{function}", platform, python), bundle)
+            _add_to_zip(bundle, source)
         yield bundles

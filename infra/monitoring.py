@@ -73,8 +73,8 @@ def _add_budget(scope: Construct, topic: sns.Topic, dollars: int) -> None:
     # The region is not known until the template is deployed.
     stack = Stack.of(scope)
     can = Fn.condition_or(*(Fn.condition_equals(Aws.REGION, region) for region in BUDGET_REGIONS))
-    budget.cfn_options.condition = has = CfnCondition(stack, "HasBudgets", expression=can)
-    lacks = CfnCondition(stack, "LacksBudgets", expression=Fn.condition_not(has))
+    budget.cfn_options.condition = CfnCondition(stack, "HasBudgets", expression=can)
+    lacks = CfnCondition(stack, "LacksBudgets", expression=Fn.condition_not(can))
     CfnOutput(stack, "NoBudget", value=NO_BUDGET.format(dollars), condition=lacks)
 
 
