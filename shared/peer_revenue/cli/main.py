@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from peer_revenue.cli import backfill, backup, importing, ingest, mail, operating, players, serve, words
+from peer_revenue.cli import backup, importing, ingest, mail, operating, players, serve, words
 from peer_revenue.errors import Refusal
 from peer_revenue.runtime import logger
 from peer_revenue.store.base import Conflict, Unavailable
@@ -40,7 +40,7 @@ def main() -> None:
 for command in (
     serve.serve,
     ingest.ingest,
-    backfill.backfill,
+    ingest.backfill,
     importing.import_,
     operating.audit,
     operating.skip,

@@ -16,9 +16,14 @@ from typing import Any
 
 import click
 
-from peer_revenue.cli.backfill import announce_backfill, backfill_option
 from peer_revenue.cli.demo import fill_demo
-from peer_revenue.cli.ingest import TRY_THE_DEMO, arxiv_options, run_ingest
+from peer_revenue.cli.ingest import (
+    TRY_THE_DEMO,
+    announce_backfill,
+    arxiv_options,
+    backfill_option,
+    run_ingest,
+)
 from peer_revenue.cli.mail import mail_job
 from peer_revenue.cli.server.http_server import serve_http
 from peer_revenue.cli.server.proxy import Network, TrustedProxies, parse_networks, parse_public_url

@@ -88,7 +88,7 @@ def saved_files(paths: Iterable[Path]) -> Iterator[SavedFile]:
             if found.suffix.lower() == ".zip" and is_zipfile(found):
                 yield from _members(found)
             else:
-                yield SavedFile(str(found), partial(found.open, "rb"), is_named=found == path)
+                yield SavedFile(str(found), partial(_open_file, found), is_named=found == path)
 
 
 def _walk(folder: Path) -> Iterator[Path]:
@@ -109,6 +109,10 @@ def _members(path: Path) -> Iterator[SavedFile]:
     for member in sorted(members):
         if not PurePosixPath(member).name.startswith("."):
             yield SavedFile(f"{path}/{member}", partial(_open_member, path, member), is_named=False)
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _open_member(path: Path, member: str) -> IO[bytes]:

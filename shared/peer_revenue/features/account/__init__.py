@@ -23,9 +23,9 @@ FEATURE = Feature(
         api("POST /me/keys", "api.create_key", SIGN_IN, 201),
         api("DELETE /me/keys/{id}", "api.revoke_key", SIGN_IN, 204),
         api("GET /me/data", "own_data.own_data", SIGN_IN),
-        api("GET /me/preferences", "preferences.get_preferences", KEY),
-        api("PUT /me/preferences", "preferences.put_preferences", KEY, most_bytes=EVERY_SAVED_PAPER),
-        api("POST /me/preferences/changes", "preferences.post_changes", KEY),
+        api("GET /me/preferences", "api.get_preferences", KEY),
+        api("PUT /me/preferences", "api.put_preferences", KEY, most_bytes=EVERY_SAVED_PAPER),
+        api("POST /me/preferences/changes", "api.post_changes", KEY),
     ],
     personal={"preferences": []},
 )
