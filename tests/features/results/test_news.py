@@ -102,7 +102,7 @@ def test_a_word_that_is_added_after_a_look_or_a_mail_is_told_next_time_and_once(
 
 
 def test_a_player_without_a_place_is_outside_the_top_only_if_it_is_full(market, monkeypatch):
-    monkeypatch.setattr("peer_revenue.features.trading.marks.PLACES", 1)
+    monkeypatch.setattr("peer_revenue.features.trading.rankings.PLACES", 1)
     token, loser = market.sign_up(), market.sign_up("bo")
     market.order(token, "buy", 10)
     market.order(loser, "short", 10)

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from peer_revenue.accounts.account import Account
 from peer_revenue.features.labs.lab import Lab, Member
-from peer_revenue.features.trading.marks import Mark
+from peer_revenue.features.trading.rankings import Mark
 from peer_revenue.model import Model
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.store.base import Key, Store

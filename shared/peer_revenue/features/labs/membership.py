@@ -22,7 +22,7 @@ from peer_revenue.features.labs.lab import (
     lab_for_owner,
     read_own_labs,
 )
-from peer_revenue.features.trading.marks import Mark
+from peer_revenue.features.trading.rankings import Mark
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.store.base import Action, Delete, Key, Put, Store
 from peer_revenue.store.retry import retried, write_all

@@ -10,7 +10,7 @@ from peer_revenue.features.labs.lab import LABS, Lab, Member, find_lab
 from peer_revenue.features.labs.league import Call, MonthWinner, read_honours, score_of
 from peer_revenue.features.labs.membership import tidy
 from peer_revenue.features.results.profit import read_profit
-from peer_revenue.features.trading.marks import marks_between
+from peer_revenue.features.trading.rankings import marks_between
 from peer_revenue.market.quote import Quote
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.stocks import read_stocks

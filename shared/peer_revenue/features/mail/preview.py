@@ -12,7 +12,7 @@ from peer_revenue.features.mail.messages import Digest, render
 from peer_revenue.features.results.looks import Seen
 from peer_revenue.features.results.news import news_since
 from peer_revenue.features.results.wording import Sentence, sentences
-from peer_revenue.features.trading.marks import read_leaderboard
+from peer_revenue.features.trading.rankings import read_leaderboard
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.lists import EVERYTHING, read_day_lists
 from peer_revenue.papers.paper import read_papers

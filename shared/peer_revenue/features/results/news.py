@@ -17,8 +17,8 @@ from peer_revenue.features.results.profit import (
     word_gains,
 )
 from peer_revenue.features.trading.ledger import LedgerEntry
-from peer_revenue.features.trading.marks import Leaderboard, Mark, marks_between, read_leaderboard
 from peer_revenue.features.trading.orders import Order, orders_with_ids
+from peer_revenue.features.trading.rankings import Leaderboard, Mark, marks_between, read_leaderboard
 from peer_revenue.market.portfolio import STARTING_CASH
 from peer_revenue.papers.stocks import named_stocks
 from peer_revenue.store.base import Store

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from aws_lambda_powertools.event_handler.openapi.params import Query
 
-from peer_revenue.features.trading.marks import Period, Ranking, Standing, read_leaderboard
+from peer_revenue.features.trading.rankings import Period, Ranking, Standing, read_leaderboard
 from peer_revenue.market.money import credits, four_places
 from peer_revenue.model import Model
 from peer_revenue.runtime import current

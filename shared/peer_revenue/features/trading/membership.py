@@ -18,7 +18,7 @@ from peer_revenue.accounts.credentials import NewSession, new_account
 from peer_revenue.accounts.tokens import drop_api_keys, new_session
 from peer_revenue.errors import Forbidden, Rejected
 from peer_revenue.features.trading.ledger import post
-from peer_revenue.features.trading.marks import remove_from_rankings
+from peer_revenue.features.trading.rankings import remove_from_rankings
 from peer_revenue.features.trading.trading import Broker
 from peer_revenue.market.portfolio import STARTING_CASH, Movement
 from peer_revenue.store.base import Delete, Key, Put, Store

@@ -1,6 +1,6 @@
 """The rankings, and the shell that a player's browser fills with their portfolio."""
 
-from peer_revenue.features.trading.marks import read_leaderboard
+from peer_revenue.features.trading.rankings import read_leaderboard
 from peer_revenue.market.portfolio import RANKED_AFTER
 from peer_revenue.runtime import current
 from peer_revenue.web.rendering import Page, page

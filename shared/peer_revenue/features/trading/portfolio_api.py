@@ -9,7 +9,7 @@ from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.openapi.params import Query
 
 from peer_revenue.features.trading.ledger import read_entries
-from peer_revenue.features.trading.marks import recent_marks
+from peer_revenue.features.trading.rankings import recent_marks
 from peer_revenue.market.money import credits
 from peer_revenue.market.portfolio import Portfolio
 from peer_revenue.papers.stocks import Stock, named_stocks

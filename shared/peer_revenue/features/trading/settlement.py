@@ -9,7 +9,7 @@ from datetime import date, datetime
 from peer_revenue.accounts.account import ROSTER, Account
 from peer_revenue.arxiv.schedule import announcement, next_listing_day
 from peer_revenue.features.trading.ledger import post
-from peer_revenue.features.trading.marks import Mark, Tables, Valuer, enter_marks, read_leaderboard
+from peer_revenue.features.trading.rankings import Mark, Tables, Valuer, enter_marks, read_leaderboard
 from peer_revenue.features.trading.trading import Broker
 from peer_revenue.market.portfolio import forfeit
 from peer_revenue.papers.calendar import Calendar, read_calendar
