@@ -21,7 +21,7 @@ FEATURE = Feature(
         page("/papers/{name}", "pages.category_page", "day cursor"),
         page("/missed", "pages.missed", "from to watch"),
         page("/categories", "pages.categories_page"),
-        page("/abs/{id+}", "pages.paper_page"),
+        page("/abs/{id+}", "paper_page.paper_page"),
         page("/replacements", "pages.replacements_page", "day cursor watch"),
     ],
     orders=[

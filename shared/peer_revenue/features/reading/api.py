@@ -16,14 +16,14 @@ from peer_revenue.papers.lists import (
     word_list,
 )
 from peer_revenue.papers.publishing import find_highlighted_paper
-from peer_revenue.papers.replacements import Passage, read_replacements
+from peer_revenue.papers.replacements import read_replacements
 from peer_revenue.papers.stocks import find_stock
 from peer_revenue.runtime import current
-from peer_revenue.web.api import Cursor, Filter, Limit
+from peer_revenue.web.api import Cursor, Filter, Limit, View
 from peer_revenue.web.paper_views import PaperView
 
 
-class CategoryView(Model):
+class CategoryView(View):
     id: str
     name: str
     short_name: str
@@ -51,14 +51,7 @@ class Papers(Model):
 def list_categories() -> Categories:
     """arXiv's categories, without their aliases."""
     views = [
-        CategoryView(
-            id=one.id,
-            name=one.name,
-            short_name=one.short_name,
-            group=one.group,
-            group_name=GROUPS[one.group],
-            second_name=second_name(one.id),
-        )
+        CategoryView.of(one, group_name=GROUPS[one.group], second_name=second_name(one.id))
         for one in categories().values()
     ]
     return Categories(categories=views)
@@ -93,7 +86,7 @@ def get_old_paper(archive: str, number: str) -> PaperView:
     return get_paper(f"{archive}/{number}")
 
 
-class PassageView(Model):
+class PassageView(View):
     kind: Literal["kept", "removed", "added"]
     text: str
 
@@ -121,15 +114,7 @@ def list_replacements(
     asked = parse_cursor(cursor).day if cursor else parse_day(day) if day else read_calendar(store).latest
     page = read_replacements(store, [name], asked or date.min, limit=limit, cursor=cursor)
     papers = [
-        ReplacedPaper.of_paper(
-            paper,
-            title_changes=_views(title),
-            abstract_changes=_views(abstract),
-        )
+        ReplacedPaper.of_paper(paper, title_changes=title, abstract_changes=abstract)
         for paper, title, abstract in page.replacements
     ]
     return Replacements(day=asked, total=page.total, papers=papers, next=page.next)
-
-
-def _views(passages: list[Passage]) -> list[PassageView]:
-    return [PassageView(kind=kind, text=text) for kind, text in passages]

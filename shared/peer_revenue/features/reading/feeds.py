@@ -29,16 +29,14 @@ def front_feed() -> Page:
 
 def category_feed(name: str) -> Page:
     category = find_category(current().store, name)
-    return _papers_feed(
-        Selection([category]), f"{category_name(category)} ({category})", f"/papers/{category}"
-    )
+    title = f"{category_name(category)} ({category})"
+    return _papers_feed(Selection([category]), title, f"/papers/{category}")
 
 
 def word_feed(ticker: str) -> Page:
     stock = find_stock(current().store, ticker)
-    return _papers_feed(
-        Selection(stocks=[stock]), f"{stock.word.name} (${stock.ticker})", f"/words/{stock.ticker}"
-    )
+    title = f"{stock.word.name} (${stock.ticker})"
+    return _papers_feed(Selection(stocks=[stock]), title, f"/words/{stock.ticker}")
 
 
 def new_words_feed() -> Page:

@@ -25,8 +25,7 @@ def get_seen() -> SeenDays:
 
 def post_seen_changes(body: Changes) -> ChangeResults:
     """Record how far you have read."""
-    account_id = caller().account.id
-    return ChangeResults(refusals=change_seen(current().store, account_id, body.changes))
+    return ChangeResults(refusals=change_seen(current().store, caller().account.id, body.changes))
 
 
 PAPER_REQUESTS = Limit("paper_requests", "papers asked for", 200, 86_400)

@@ -1,37 +1,36 @@
-"""The pages that show papers, and a day's replacements."""
+"""The pages that list papers, and a day's replacements."""
+
+import json
+from collections import defaultdict
+from datetime import date
 
 from aws_lambda_powertools.event_handler import Response
 
-from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.arxiv.schedule import parse_day
 from peer_revenue.arxiv.taxonomy import GROUPS
-from peer_revenue.errors import NotFound
-from peer_revenue.features.reading.citation_tags import citation_tags, preview_tags
-from peer_revenue.features.reading.details import paper_details
-from peer_revenue.features.reading.missed import read_missed
 from peer_revenue.features.trends.records import trends_in
 from peer_revenue.ingest.state import CALENDAR_AND_STATE
-from peer_revenue.papers.calendar import read_calendar
-from peer_revenue.papers.lists import EVERYTHING, find_category
-from peer_revenue.papers.publishing import find_highlighted_paper
+from peer_revenue.papers.calendar import Seal, read_calendar
+from peer_revenue.papers.lists import EVERYTHING, find_category, read_day_lists
 from peer_revenue.papers.replacements import read_replacements
 from peer_revenue.papers.stocks import named_stocks
 from peer_revenue.runtime import current
+from peer_revenue.store.base import STREAMED_PARTITION
 from peer_revenue.store.record import read_together
 from peer_revenue.web.delivery import CACHE_BRIEFLY
 from peer_revenue.web.formats import group_of, menu
-from peer_revenue.web.paper_list import PAPERS_A_PAGE, has_maths, read_paper_list
+from peer_revenue.web.paper_list import PAPERS_A_PAGE, read_paper_list
 from peer_revenue.web.quotes import QuoteRow
 from peer_revenue.web.rendering import Page, page
-from peer_revenue.web.request import parameter, site_origin
+from peer_revenue.web.request import parameter
 from peer_revenue.web.selection import Selection, read_selection
 
 WORDS_IN_THE_MARGIN = 8
+MOST_MISSED_DAYS = 20
 
 
 def front_page() -> Page:
-    selection = read_selection(current().store, parameter("watch"))
-    return _papers_page(selection)
+    return _papers_page(read_selection(current().store, parameter("watch")))
 
 
 def category_page(name: str) -> Page:
@@ -64,34 +63,23 @@ def _papers_page(selection: Selection, category: str | None = None) -> Page:
 
 
 def missed() -> Page:
+    """For a reader who was away: how many listings a span had, and a list's papers on its newest days."""
     store = current().store
     since, until = sorted([parse_day(parameter("from")), parse_day(parameter("to"))])
-    found = read_missed(store, read_selection(store, parameter("watch")), since, until)
-    return Response(200, "application/json", found.model_dump_json(), dict(CACHE_BRIEFLY))
+    seals = map(Seal.of, store.query(STREAMED_PARTITION, low=str(since), high=str(until)))
+    papers: dict[date, set[str]] = defaultdict(set)
+    for name in read_selection(store, parameter("watch")).lists:
+        for day_list in read_day_lists(store, name, since, until, MOST_MISSED_DAYS):
+            papers[day_list.day].update(day_list.new, day_list.cross)
+    # Part of a night can be read before it is sealed.
+    listings = {*(seal.day for seal in seals if seal.outcome == "listed"), *papers}
+    days = {str(day): len(papers[day]) for day in sorted(papers)[-MOST_MISSED_DAYS:] if papers[day]}
+    found = json.dumps({"listings": len(listings), "days": days})
+    return Response(200, "application/json", found, dict(CACHE_BRIEFLY))
 
 
 def categories_page() -> Page:
     return page("categories.html", groups=GROUPS, menu=menu())
-
-
-def paper_page(id: str) -> Page:
-    store = current().store
-    try:
-        paper = find_highlighted_paper(store, id)
-    except NotFound:
-        if paper_id := parse_id(id):
-            return page("absent.html", status=404, paper_id=paper_id)
-        raise
-    rows = [QuoteRow.of(stock) for stock in named_stocks(paper.words).read(store)]
-    return page(
-        "paper.html",
-        paper=paper,
-        details=paper_details(paper),
-        rows=rows,
-        has_maths=has_maths([paper]),
-        citation=citation_tags(paper, demo=current().demo),
-        preview=preview_tags(paper, site_origin()),
-    )
 
 
 def replacements_page() -> Page:

@@ -12,7 +12,7 @@ from peer_revenue.arxiv.schedule import parse_day
 from peer_revenue.errors import Invalid
 from peer_revenue.model import Model
 from peer_revenue.papers.lists import parse_cursor
-from peer_revenue.store.base import Key, Put, Store
+from peer_revenue.store.base import Put, Store
 from peer_revenue.store.record import decode
 from peer_revenue.store.retry import retried
 
@@ -88,12 +88,8 @@ def _progress(change: Change, day: date) -> Progress:
     return progress
 
 
-def _key(account_id: str) -> Key:
-    return personal_key(account_id, "seen")
-
-
 def _read(store: Store, account_id: str) -> tuple[SeenDays, int]:
-    item = store.get(_key(account_id))
+    item = store.get(personal_key(account_id, "seen"))
     return (decode(SeenDays, item), item.revision) if item else (SeenDays(), 0)
 
 
@@ -107,5 +103,6 @@ def change_seen(store: Store, account_id: str, changes: Sequence[Change]) -> lis
     before = seen.model_dump_json(exclude_defaults=True)
     refusals = apply_each(changes, seen.apply)
     if (after := seen.model_dump_json(exclude_defaults=True)) != before:
-        store.write([Put(_key(account_id), after, revision), unless_closing(store, account_id)])
+        put = Put(personal_key(account_id, "seen"), after, revision)
+        store.write([put, unless_closing(store, account_id)])
     return refusals
