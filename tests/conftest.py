@@ -6,8 +6,10 @@ import pytest
 from hypothesis import settings
 
 from peer_revenue.accounts import credentials
+from peer_revenue.errors import NotReady
 from peer_revenue.features.account.own_data import secret_fields
 from peer_revenue.runtime import configure
+from peer_revenue.search.sentence_model import SETTING, fetch_model, own_folder
 from peer_revenue.store.sqlite import SqliteStore
 from tests.infra.emulator import MINISTACK, running_emulator
 from tests.support import speed
@@ -37,6 +39,29 @@ def _no_real_aws():
         for name, value in DUMMY_ENVIRONMENT.items():
             patch.setenv(name, value)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_sentence_model():
+    """So that no server loads one for nothing. A test that needs it takes `sentence_model`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(SETTING, "none")
+        yield
+
+
+@pytest.fixture(scope="session")
+def model_folder():
+    """The real model, fetched once for this machine."""
+    try:
+        fetch_model(own_folder())
+    except NotReady as error:
+        pytest.skip(str(error))
+    return own_folder()
+
+
+@pytest.fixture
+def sentence_model(model_folder, monkeypatch):
+    monkeypatch.setenv(SETTING, str(model_folder))
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -86,7 +86,7 @@ def _open_bucket(store: Store, table: str) -> Files | None:
     if not bucket:
         return None
     copies = click.get_current_context().with_resource(TemporaryDirectory(prefix="peer-revenue-"))
-    return S3Files(bucket, Path(copies))
+    return S3Files(bucket, Path(copies, "index"))
 
 
 def with_store(

@@ -2,6 +2,7 @@
 
 from datetime import date
 from functools import cache
+from hashlib import sha256
 from zlib import crc32
 
 import tantivy
@@ -10,9 +11,10 @@ from peer_revenue.arxiv.taxonomy import with_archives
 from peer_revenue.papers.paper import LONGEST_ABSTRACT, Paper
 from peer_revenue.search.authors import indexed_author
 from peer_revenue.search.text import analyse
+from peer_revenue.text.terms import FUNCTION_WORDS
 
 # Raise it with any change to the fields, or to how text and names are folded. Indexes are then rebuilt.
-VERSION = 2
+VERSION = 3
 # For a field that is only counted, and never searched.
 _COUNTED = "counted"
 
@@ -25,14 +27,26 @@ def schema() -> tantivy.Schema:
         builder.add_text_field(field, tokenizer_name="whitespace")
     for field in ("compounds", "lists", "name_words"):
         builder.add_text_field(field, tokenizer_name="whitespace", index_option="basic")
+    # The title twice and the abstract, for finding the closest papers.
+    builder.add_text_field("stems", tokenizer_name="stems", index_option="freq")
     builder.add_text_field("name_keys", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("categories", fast=True, tokenizer_name=_COUNTED, index_option="basic")
     for field in ("when", "order", "authors"):
         builder.add_unsigned_field(field, fast=True)
+    builder.add_unsigned_field("fingerprint", fast=True, indexed=True)
     return builder.build()
 
 
+@cache
+def stemmer() -> tantivy.TextAnalyzer:
+    """For tokens with spaces between. It drops function words."""
+    builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace())
+    idle = tantivy.Filter.custom_stopword(list(FUNCTION_WORDS))
+    return builder.filter(idle).filter(tantivy.Filter.stemmer("english")).build()
+
+
 def register_tokenizers(index: tantivy.Index) -> None:
+    index.register_tokenizer("stems", stemmer())
     whole = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw())
     index.register_fast_field_tokenizer(_COUNTED, whole.build())
     nothing = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw()).filter(tantivy.Filter.remove_long(0))
@@ -61,6 +75,11 @@ def _order(paper_id: str, moment: int) -> int:
     return moment << 38 | serial << 12 | crc32(archive.encode()) % 4096
 
 
+def fingerprint(paper: Paper) -> int:
+    """What its vector is kept under. A corrected paper has another, and so gets a new vector."""
+    return int.from_bytes(sha256(f"{paper.id} {paper.title} {paper.abstract}".encode()).digest()[:8]) >> 1
+
+
 def fate_list(fate: str) -> str:
     """Replaced and withdrawn papers are listed as a category's are, under a name that none can have."""
     return f"+{fate}"
@@ -74,6 +93,8 @@ def document(paper: Paper) -> tantivy.Document:
             tokens, more = analyse(source[:LONGEST_ABSTRACT])
             made.add_text(field, tokens)
             compounds += more
+            if field != "comments":
+                made.add_text("stems", f"{tokens} {tokens}" if field == "title" else tokens)
     made.add_text("compounds", compounds)
     made.add_text("lists", " ".join(with_archives(paper.categories)))
     if paper.fate:
@@ -89,4 +110,5 @@ def document(paper: Paper) -> tantivy.Document:
     moment = when(*paper.appeared)
     made.add_unsigned("when", moment)
     made.add_unsigned("order", _order(paper.id, moment))
+    made.add_unsigned("fingerprint", fingerprint(paper))
     return made

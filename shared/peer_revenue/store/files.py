@@ -32,6 +32,9 @@ class Files(Protocol):
     def delete(self, name: str) -> None:
         """Does nothing if there is no such file."""
 
+    def beside(self, name: str) -> "Files":
+        """Another set of files, kept in the same place."""
+
 
 @contextmanager
 def written_whole(target: Path) -> Iterator[Path]:
@@ -80,3 +83,6 @@ class FolderFiles:
 
     def delete(self, name: str) -> None:
         (self.folder / name).unlink(missing_ok=True)
+
+    def beside(self, name: str) -> Files:
+        return FolderFiles(self.folder.with_suffix(f".{name}"))

@@ -34,8 +34,8 @@ def _reaching_s3() -> Iterator[None]:
 
 
 class S3Files:
-    def __init__(self, bucket: str, copies: Path, *, client: Any = None) -> None:
-        self.bucket = bucket
+    def __init__(self, bucket: str, copies: Path, *, client: Any = None, prefix: str = PREFIX) -> None:
+        self.bucket, self._prefix = bucket, prefix
         self._copies = copies
         self._made = client
         self._making = threading.Lock()
@@ -49,14 +49,14 @@ class S3Files:
 
     def put(self, name: str, source: Path) -> None:
         with _reaching_s3(), source.open("rb") as body:
-            self._client.put_object(Bucket=self.bucket, Key=PREFIX + name, Body=body)
+            self._client.put_object(Bucket=self.bucket, Key=self._prefix + name, Body=body)
         move_whole(source, self._copies / name)
 
     def fetch(self, name: str) -> Path:
         path = self._copies / name
         if not path.exists():
             with written_whole(path) as partial, _reaching_s3(), partial.open("wb") as file:
-                body = self._client.get_object(Bucket=self.bucket, Key=PREFIX + name)["Body"]
+                body = self._client.get_object(Bucket=self.bucket, Key=self._prefix + name)["Body"]
                 shutil.copyfileobj(body, file, 1 << 20)
         return path
 
@@ -70,14 +70,20 @@ class S3Files:
 
     def list(self) -> dict[str, FileInfo]:
         with _reaching_s3():
-            pages = self._client.get_paginator("list_objects_v2").paginate(Bucket=self.bucket, Prefix=PREFIX)
+            pages = self._client.get_paginator("list_objects_v2").paginate(
+                Bucket=self.bucket, Prefix=self._prefix
+            )
             return {
-                one["Key"].removeprefix(PREFIX): FileInfo(one["Size"], one["LastModified"].timestamp())
+                one["Key"].removeprefix(self._prefix): FileInfo(one["Size"], one["LastModified"].timestamp())
                 for page in pages
                 for one in page.get("Contents", [])
             }
 
     def delete(self, name: str) -> None:
         with _reaching_s3():
-            self._client.delete_object(Bucket=self.bucket, Key=PREFIX + name)
+            self._client.delete_object(Bucket=self.bucket, Key=self._prefix + name)
         (self._copies / name).unlink(missing_ok=True)
+
+    def beside(self, name: str) -> "S3Files":
+        copies = self._copies.with_suffix(f".{name}")
+        return S3Files(self.bucket, copies, client=self._made, prefix=f"{name}/")
