@@ -19,7 +19,8 @@ from peer_revenue.web.api import Cursor, Filter, FromIndex, Limit, View
 from peer_revenue.web.paper_views import PaperView
 
 Text = Annotated[
-    str, Query(description='Words, "phrases", -not, OR, ti:, au:, abs: and cat:. Blank is every paper.')
+    str,
+    Query(description='Words, "phrases", stars*, -not, OR, ti:, au:, abs: and cat:. Blank is every paper.'),
 ]
 Since = Annotated[str | None, Query(alias="from", max_length=60, description="A day, a month or a year.")]
 Until = Annotated[str | None, Query(alias="to", max_length=60, description="Inclusive, like `from`.")]

@@ -12,13 +12,12 @@ from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.features.for_you.background import Span, span_days
 from peer_revenue.features.for_you.ranking import LOOKED_AT, ForYou, related_papers
 from peer_revenue.features.for_you.reasons import Ranking
-from peer_revenue.model import Model
 from peer_revenue.papers.lists import find_paper
 from peer_revenue.runtime import current
 from peer_revenue.search.effort import INTERESTS
 from peer_revenue.search.interests import Interests
 from peer_revenue.search.opening import current_index
-from peer_revenue.web.api import Body, FromIndex
+from peer_revenue.web.api import Body, FromIndex, View
 from peer_revenue.web.paper_views import PaperView
 
 MOST_IDS, MOST_AT_ONCE = 10_000, 200
@@ -68,19 +67,20 @@ class RecommendedPaper(PaperView):
     good: bool = Field(description="Whether it is above the line where the good matches end.")
 
 
-class Recommendations(Model):
-    papers: list[RecommendedPaper]
+class Outcome(View):
     total: int = Field(description="How many were ranked. Saved and dismissed papers are not.")
     good: int = Field(description="How many of the first are good matches.")
-    since: date = Field(serialization_alias="from")
-    until: date = Field(serialization_alias="to")
-    unknown: list[str] = Field(description="Saved ids that are not held here, and so taught nothing.")
     whole: bool = Field(
         description="False for a span so long that only its likeliest older papers were ranked."
     )
     lacks_index: bool = Field(description="The search index was needed, and is not all there yet. Ask again.")
 
-    model_config = Model.model_config | {"serialize_by_alias": True}
+
+class Recommendations(Outcome, serialize_by_alias=True):
+    papers: list[RecommendedPaper]
+    since: date = Field(serialization_alias="from")
+    until: date = Field(serialization_alias="to")
+    unknown: list[str] = Field(description="Saved ids that are not held here, and so taught nothing.")
 
 
 def recommend(body: RankingRequest | None = None) -> Recommendations:
@@ -88,24 +88,10 @@ def recommend(body: RankingRequest | None = None) -> Recommendations:
     body = body or RankingRequest()
     span, ranking = body.rank()
     papers = [
-        RecommendedPaper.of_paper(
-            one.paper,
-            because=one.because,
-            like=one.reason.like,
-            good=one.good,
-        )
+        RecommendedPaper.of_paper(one.paper, because=one.because, like=one.reason.like, good=one.good)
         for one in ranking.page(body.offset, body.limit)
     ]
-    return Recommendations(
-        papers=papers,
-        total=ranking.total,
-        good=ranking.good,
-        since=span.since,
-        until=span.until,
-        unknown=ranking.unknown,
-        whole=ranking.whole,
-        lacks_index=ranking.lacks_index,
-    )
+    return Recommendations.of(ranking, span, papers=papers)
 
 
 Most = Annotated[int, Query(ge=1, le=LOOKED_AT)]

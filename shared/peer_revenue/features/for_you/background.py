@@ -5,7 +5,6 @@ stored, so that a cold function need not read them all. Whatever is missing ther
 """
 
 from base64 import b64decode, b64encode
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -18,7 +17,6 @@ import numpy as np
 from peer_revenue.arxiv.taxonomy import canonical_category, is_known
 from peer_revenue.features.for_you import terms
 from peer_revenue.features.for_you.terms import (
-    GAP,
     AnyPostings,
     JoinedPostings,
     Postings,
@@ -30,9 +28,8 @@ from peer_revenue.features.for_you.terms import (
     Vectors,
     Weights,
     count_papers,
-    count_texts,
 )
-from peer_revenue.papers.calendar import Seal, read_calendar
+from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.lists import (
     EVERYTHING,
     DayList,
@@ -77,18 +74,18 @@ class Background:
         self.postings = Postings(self.vectors, order)
         sums = np.add.reduceat(self.vectors.weights[order.order], order.starts[:-1])
         self.average = Vector(order.terms[shared], sums[shared] / max(size, 1))
-        self._kept: OrderedDict[Hashable, Postings] = OrderedDict()
+        self._kept: dict[Hashable, Postings] = {}
 
-    def rarities(self, terms: Terms) -> Weights:
+    def _rarities_of(self, terms: Terms) -> Weights:
         known = self._rarities.weights_of(terms)
         return np.where(known > 0, known, self._unshared).astype(np.float32)
 
     def vectors_of(self, counts: TermCounts) -> Vectors:
-        return Vectors(counts, self.rarities(counts.terms))
+        return Vectors(counts, self._rarities_of(counts.terms))
 
     def postings_of(self, counts: TermCounts) -> Postings:
         order = TermOrder.of(counts.terms)
-        return Postings(Vectors(counts, order.spread(self.rarities(order.terms))), order)
+        return Postings(Vectors(counts, order.spread(self._rarities_of(order.terms))), order)
 
     def theme_of(self, ids: Iterable[str]) -> Vector:
         """What the recent papers among these say more often than the rest do."""
@@ -113,11 +110,10 @@ class Background:
         # No edition follows the texts of older listings, so any change to the index may be theirs.
         indexed = None if self.days.issuperset(listings) else store.get(STATE)
         key = (indexed and indexed.revision, *_ids_of(listings))
-        if key not in self._kept:
-            self._kept[key] = self.postings_of(listing_terms(store, listings))
-        self._kept.move_to_end(key)
+        kept = self._kept.pop(key, None)
+        self._kept[key] = kept or self.postings_of(listing_terms(store, listings))
         while len(self._kept) > 1 and sum(one.size + 1 for one in self._kept.values()) > PAPERS_KEPT:
-            self._kept.popitem(last=False)
+            del self._kept[next(iter(self._kept))]
         return self._kept[key]
 
 
@@ -212,11 +208,7 @@ def listing_terms(store: Store, listings: Listings) -> TermCounts:
 
 def read_terms(store: Store, ids: Sequence[str]) -> TermCounts:
     papers = read_papers(store, ids)
-    if len(papers) == len(ids):
-        return count_papers(papers[one] for one in ids)
-    return TermCounts.join(
-        [count_papers([papers[one]]) if one in papers else count_texts([[GAP]]) for one in ids]
-    )
+    return count_papers(map(papers.get, ids))
 
 
 @retried
@@ -269,7 +261,8 @@ def span_days(store: Store, since: str | None, until: str | None) -> tuple[date,
 
 
 def read_span(store: Store, background: Background, since: date, until: date) -> Span:
-    days = day_lists(store, EVERYTHING, since, until)
+    # Newest first, and one more than are ever ranked whole.
+    days = read_day_lists(store, EVERYTHING, since, until, RECENT_LISTINGS + 1)
     listings: Listings = {}
     older, room, rest_until = [], MOST_COUNTED_NOW, None
     uncounted = sum(len(listed.new + listed.cross) for listed in days if listed.day not in background.days)
@@ -291,29 +284,6 @@ def read_span(store: Store, background: Background, since: date, until: date) ->
     return Span(since, until, listings, older, rest_until)
 
 
-def day_lists(
-    store: Store, name: str, since: date, until: date, most: int = RECENT_LISTINGS + 1
-) -> list[DayList]:
-    """Newest first. By default, one more than are ever ranked whole."""
-    return read_day_lists(store, name, since, until, most)
-
-
-def listing_before(store: Store, day: date) -> date | None:
-    """That day, if it has a listing, or else the nearest before it."""
-    return next((listed.day for listed in day_lists(store, EVERYTHING, date.min, day, 1)), None)
-
-
-def listing_after(store: Store, day: date) -> date | None:
-    items = store.query(list_partition(EVERYTHING), low=str(day), limit=1)
-    return date.fromisoformat(items[0].key.sk) if items else None
-
-
-def recent_days(store: Store) -> list[date]:
-    """Of the newest listings, newest first."""
-    seals = map(Seal.of, store.query(STREAMED_PARTITION, reverse=True, limit=RECENT_LISTINGS))
-    return [seal.day for seal in seals if seal.outcome == "listed"]
-
-
 def watched_category(name: str) -> str | None:
     """Letter case matters only where a name could be both: `math` is the archive, and `MATH` a word."""
     category = canonical_category(name)
@@ -324,10 +294,9 @@ def watched_ticker(name: str) -> str:
     return name.strip().removeprefix("$").upper()
 
 
-def watched_list(name: str) -> str:
+def watched_ids(store: Store, name: str, span: Span) -> set[str]:
+    """The span's newest papers in a category, or with a word."""
     category = watched_category(name)
-    return category_list(category) if category else word_list(watched_ticker(name))
-
-
-def ids_in(lists: Iterable[DayList]) -> set[str]:
+    list_name = category_list(category) if category else word_list(watched_ticker(name))
+    lists = read_day_lists(store, list_name, span.since, span.until, RECENT_LISTINGS + 1)
     return {paper_id for listed in lists for paper_id in listed.new + listed.cross}

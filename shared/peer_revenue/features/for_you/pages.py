@@ -5,13 +5,21 @@ from datetime import date, timedelta
 from peer_revenue.arxiv.schedule import ONE_DAY, parse_day
 from peer_revenue.errors import Invalid
 from peer_revenue.features.for_you.api import MOST_AT_ONCE
-from peer_revenue.features.for_you.background import listing_after, listing_before, recent_days, span_days
+from peer_revenue.features.for_you.background import RECENT_LISTINGS, span_days
 from peer_revenue.features.for_you.for_accounts import interests_of, owner_of_feed
 from peer_revenue.features.for_you.ranking import ForYou, related_papers
-from peer_revenue.papers.lists import FeedRow, find_paper
+from peer_revenue.papers.calendar import Seal
+from peer_revenue.papers.lists import (
+    EVERYTHING,
+    FeedRow,
+    find_paper,
+    list_partition,
+    read_day_lists,
+)
 from peer_revenue.runtime import current
 from peer_revenue.search.effort import INTERESTS
 from peer_revenue.search.opening import current_index
+from peer_revenue.store.base import STREAMED_PARTITION, Store
 from peer_revenue.web.atom import entries_that_fit, feed
 from peer_revenue.web.rendering import Page, page, uncached
 from peer_revenue.web.request import link, parameter
@@ -26,8 +34,8 @@ def for_you_page() -> Page:
     since, until = span_days(store, parameter("from"), parameter("to"))
     asked = parse_day(parameter("day")) if parameter("day") else None
     if asked:
-        since = until = listing_before(store, asked) or asked
-    days = recent_days(store)
+        since = until = _listing_before(store, asked) or asked
+    days = _recent_days(store)
     return page(
         "for-you.html",
         start=since,
@@ -35,8 +43,8 @@ def for_you_page() -> Page:
         asked=asked,
         limit=_limit(FIRST_ROWS if since == until else FIRST_ROWS_OF_A_SPAN),
         selection=read_selection(store, parameter("watch")),
-        day_before=since > date.min and listing_before(store, since - ONE_DAY),
-        day_after=until < date.max and listing_after(store, until + ONE_DAY),
+        day_before=since > date.min and _listing_before(store, since - ONE_DAY),
+        day_after=until < date.max and _listing_after(store, until + ONE_DAY),
         recent_days=days,
         spans={name: days[0] - length for name, length in SPANS.items()} if days else {},
     )
@@ -64,7 +72,7 @@ LISTINGS, PAPERS_A_LISTING = 5, 10
 
 def private_feed() -> Page:
     store, secret = current().store, parameter("key")
-    interests, days = interests_of(store, owner_of_feed(store, secret)), recent_days(store)[:LISTINGS]
+    interests, days = interests_of(store, owner_of_feed(store, secret)), _recent_days(store)[:LISTINGS]
     rows, notes, for_you = [], {}, None
     for day in days:
         for_you = ForYou(store, current().files, day, day, after=for_you)
@@ -87,3 +95,19 @@ def private_feed() -> Page:
             following=None,
         )
     )
+
+
+def _listing_before(store: Store, day: date) -> date | None:
+    """That day, if it has a listing, or else the nearest before it."""
+    return next((listed.day for listed in read_day_lists(store, EVERYTHING, date.min, day, 1)), None)
+
+
+def _listing_after(store: Store, day: date) -> date | None:
+    items = store.query(list_partition(EVERYTHING), low=str(day), limit=1)
+    return date.fromisoformat(items[0].key.sk) if items else None
+
+
+def _recent_days(store: Store) -> list[date]:
+    """Of the newest listings, newest first."""
+    seals = map(Seal.of, store.query(STREAMED_PARTITION, reverse=True, limit=RECENT_LISTINGS))
+    return [seal.day for seal in seals if seal.outcome == "listed"]

@@ -11,10 +11,9 @@ from pydantic import AfterValidator, Field
 from peer_revenue.accounts.preferences import Phrase
 from peer_revenue.arxiv.ids import id_month, parse_id
 from peer_revenue.arxiv.schedule import ONE_DAY, parse_day
-from peer_revenue.features.for_you.api import MOST_AT_ONCE, MOST_IDS, Ids, Named, RankingRequest
-from peer_revenue.features.for_you.background import day_lists
+from peer_revenue.features.for_you.api import MOST_AT_ONCE, MOST_IDS, Ids, Named, Outcome, RankingRequest
 from peer_revenue.model import Model
-from peer_revenue.papers.lists import DayList, Place, parse_cursor
+from peer_revenue.papers.lists import DayList, Place, parse_cursor, read_day_lists
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.runtime import current
 from peer_revenue.search.effort import INTERESTS
@@ -44,10 +43,8 @@ class RowsRequest(RankingRequest):
     shown: Ids = ()
 
 
-class RankedRows(Model):
+class RankedRows(Outcome):
     html: str
-    total: int
-    good: int
     # Of those that are neither shown nor in `html`.
     left: int
     good_left: int
@@ -55,8 +52,6 @@ class RankedRows(Model):
     saved: list[str]
     dismissed: list[str]
     unknown: int
-    whole: bool
-    lacks_index: bool
 
 
 class TitlesRequest(Body):
@@ -77,17 +72,9 @@ def ranked_rows(body: RowsRequest) -> RankedRows:
         is_dated=span.since != span.until,
         demo=current().demo,
     )
-    return RankedRows(
-        html=html,
-        total=ranking.total,
-        good=ranking.good,
-        left=len(left),
-        good_left=sum(place < ranking.good for place in left),
-        saved=ranking.saved,
-        dismissed=ranking.dismissed,
-        unknown=len(ranking.unknown),
-        whole=ranking.whole,
-        lacks_index=ranking.lacks_index,
+    good_left = sum(place < ranking.good for place in left)
+    return RankedRows.of(
+        ranking, html=html, left=len(left), good_left=good_left, unknown=len(ranking.unknown)
     )
 
 
@@ -198,7 +185,7 @@ def _matched_days(
     """One page of days, some perhaps without a match, and where the next page starts."""
     by_day: dict[date, list[DayList]] = defaultdict(list)
     for name in lists:
-        for listed in day_lists(store, name, date.min, start.day, DAYS_A_PAGE + 1):
+        for listed in read_day_lists(store, name, date.min, start.day, DAYS_A_PAGE + 1):
             by_day[listed.day].append(listed)
     if not (days := sorted(by_day, reverse=True)[:DAYS_A_PAGE]):
         return [], None

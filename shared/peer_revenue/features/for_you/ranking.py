@@ -13,12 +13,10 @@ import numpy as np
 from peer_revenue.arxiv.taxonomy import with_archives
 from peer_revenue.errors import NotReady
 from peer_revenue.features.for_you.background import (
-    day_lists,
-    ids_in,
     read_background,
     read_span,
     watched_category,
-    watched_list,
+    watched_ids,
     watched_ticker,
 )
 from peer_revenue.features.for_you.reasons import Ranking, shared_phrases
@@ -34,7 +32,6 @@ from peer_revenue.features.for_you.scoring import (
 from peer_revenue.features.for_you.terms import (
     GAP,
     TITLE_TIMES,
-    AnyPostings,
     JoinedPostings,
     Vector,
     Vectors,
@@ -57,6 +54,7 @@ from peer_revenue.store.files import Files
 # Of longer lists, the newest count.
 SAVED_COUNTED, DISMISSED_COUNTED = 2000, 500
 # In a span of more papers, a request counts the widened ones, and this many spread over the rest of each list.
+# It may look for half as much.
 LONG_SPAN, SPREAD = 5000, 200
 # Once a reader's keywords, searches and authors have matched so many papers, each of the rest matches its newest few.
 MATCHES_IN_ALL, FEW_MATCHES = 50_000, 100
@@ -75,7 +73,7 @@ class ForYou:
         self._examples: PaperExamples = after._examples if after else PaperExamples(store, self._background)
         self._topic = cache(self._make_topic)
         self._matching = cache(self._find_matching)
-        self._listed = cache(lambda name: ids_in(day_lists(store, watched_list(name), since, until)))
+        self._listed = cache(lambda name: watched_ids(store, name, span))
 
     def rank(self, interests: Interests, within: Sequence[str] = (), effort: int | None = None) -> Ranking:
         """With `within`, only the papers of those categories and words. A request gives its `effort`."""
@@ -83,7 +81,7 @@ class ForYou:
         counted = [one for one in dict.fromkeys(interests.saved) if one not in dismissed][:SAVED_COUNTED]
         blamed = interests.dismissed[:DISMISSED_COUNTED]
         if effort and (self.span.rest_until or len(self._ids) > LONG_SPAN):
-            counted, blamed = _thinned(counted), _thinned(blamed)
+            counted, blamed, effort = _thinned(counted), _thinned(blamed), effort // 2
         needs_index = bool(
             interests.keywords or interests.authors or interests.searches or self.span.rest_until
         )
@@ -95,7 +93,7 @@ class ForYou:
         examples = [*liked.values(), *filter(None, map(self._topic, wanted))]
         further = self._further(examples, wanted, within or interests.watch)
         ids = [*self._ids, *further]
-        matched = self._matched(wanted, list(further))
+        matched = self._matched(wanted, [*self.span.older, *further])
         watched = self._watched(interests.watch, further)
         unwanted = list(self._examples.of(blamed).values())
         # A late cross-list is in two listings, and is ranked once.
@@ -106,7 +104,9 @@ class ForYou:
         ranked = np.zeros(len(ids), bool)
         ranked[[row for one, row in rows.items() if one not in saved and one not in dismissed]] = True
         bonuses = bonuses_for(rows, len(ids), matched, watched, only_watches=not examples)
-        postings = self._postings_with(further)
+        postings = self._postings
+        if further:
+            postings = JoinedPostings(postings, self._background.postings_of(count_papers(further.values())))
         if not examples:
             # With nothing better to go by, the subjects that these papers are most about come first.
             theme = self._background.theme_of(watched.keys() & rows.keys() or rows)
@@ -121,7 +121,7 @@ class ForYou:
             saved=sorted(saved & rows.keys()),
             dismissed=sorted(dismissed & rows.keys()),
             unknown=[one for one in counted if one not in liked],
-            whole=not further or self._count_all() <= len(set(ids)),
+            whole=not further or self._has_all(ids),
             lacks_index=needs_index and not (self._index and not self._index.looked_back_to),
         )
 
@@ -155,34 +155,27 @@ class ForYou:
         )
         return read_papers(self._store, (one for one in found if one not in listed))
 
-    def _count_all(self) -> int:
-        return (
-            self._index.totals(Scope(since=self.span.since, until=self.span.until)).total
-            if self._index
-            else 0
-        )
+    def _has_all(self, ids: Sequence[str]) -> bool:
+        scope = Scope(since=self.span.since, until=self.span.until)
+        return not self._index or self._index.totals(scope).total <= len(set(ids))
 
-    def _postings_with(self, further: dict[str, Paper]) -> AnyPostings:
-        if not further:
-            return self._postings
-        return JoinedPostings(self._postings, self._background.postings_of(count_papers(further.values())))
-
-    def _find_matching(self, one: Wanted, most: int) -> list[str]:
+    def _find_matching(self, one: Wanted, most: int | None) -> list[str]:
         if not (self._index and self._ids):
             return []
         listed = Scope(since=min(self.span.listings), until=max(self.span.listings))
-        return self._index.ids(one.query, listed, most) + self._index.among(self.span.older, one.query)
+        return self._index.ids(one.query, listed, most)
 
-    def _matched(self, wanted: list[Wanted], further: list[str]) -> dict[str, list[Wanted]]:
+    def _matched(self, wanted: list[Wanted], older: list[str]) -> dict[str, list[Wanted]]:
+        """Among the papers that first appeared in the listings, and some `older` ones."""
         matched: dict[str, list[Wanted]] = defaultdict(list)
         if not (wanted and self._index):
             return matched
         room = MATCHES_IN_ALL
         for group in _by_kind(wanted):
             # Most match nothing, and one search finds that out.
-            some = self._index.among(further, any_of(one.query for one in group))
+            some = self._index.among(older, any_of(one.query for one in group))
             for one in group:
-                found = self._matching(one, 2 * len(self._ids) if room > 0 else FEW_MATCHES)
+                found = self._matching(one, None if room > 0 else FEW_MATCHES)
                 room -= len(found)
                 for paper_id in {*found, *self._index.among(some, one.query)}:
                     matched[paper_id].append(one)

@@ -80,8 +80,8 @@ def _paper_words(paper: Paper) -> list[int]:
     return text_words(paper.title) * TITLE_TIMES + categories * CATEGORY_TIMES + text_words(paper.abstract)
 
 
-def count_papers(papers: Iterable[Paper]) -> TermCounts:
-    return count_texts([[*_paper_words(paper)[:MOST_WORDS], GAP] for paper in papers])
+def count_papers(papers: Iterable[Paper | None]) -> TermCounts:
+    return count_texts([[*_paper_words(paper)[:MOST_WORDS], GAP] if paper else [GAP] for paper in papers])
 
 
 def count_texts(texts: Sequence[list[int]]) -> TermCounts:
