@@ -133,7 +133,7 @@ def test_a_restore_takes_deletions_from_the_old_store(backup, new, tmp_path, mon
     if where == "default":
         monkeypatch.setattr("peer_revenue.cli.backup.default_folder", lambda: tmp_path)
     said = succeed("restore", backup, "--data", new, *["--deletions-from", tmp_path] * (where == "given"))
-    assert (is_forgotten(new), "deleted again" in said, "are back" in said) == (True, True, False)
+    assert (is_forgotten(new), "deleted again" in said, "are back" in said) == (True, True, where != "given")
 
 
 @pytest.mark.parametrize("release", ["this", "earlier"])

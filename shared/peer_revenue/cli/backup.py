@@ -108,6 +108,8 @@ def _deletion_options(command: Command) -> Command:
 def restore(store: Store, file: Path, keep_mail: bool, paths: list[Path], tables: list[str]) -> None:
     """Fill an empty store from an export, without the accounts that are known to have been deleted since."""
     deletions = _Deletions(paths, tables)
+    # A store that is merely at hand may itself be an earlier restore, and know no more than the backup.
+    in_old_store = set(deletions.in_stores)
     deletions.look_around(file, store)
 
     def amend(put: Put) -> list[Put]:
@@ -119,11 +121,11 @@ def restore(store: Store, file: Path, keep_mail: bool, paths: list[Path], tables
     upgrade_aloud(store)
     deletions.apply(store)
     roster = read_roster(store)
-    if (back := len(roster) - sum(roster.values())) and deletions.in_stores.isdisjoint(roster):
+    if (back := len(roster) - sum(roster.values())) and in_old_store.isdisjoint(roster):
         click.echo(
-            f"Accounts that are back as they were at the backup: {back:,}. The old store was not at hand, so any "
-            "that was deleted after the newest backup here is among them, active, with all its data. If you have "
-            "that store or a newer backup, run `peer-revenue players forget --deletions-from PATH`."
+            f"Accounts that are back as they were at the backup: {back:,}. Any that was deleted since, and that no "
+            "store or backup at hand records, is among them with all its data. If the old store or a newer backup "
+            "is elsewhere, run `peer-revenue players forget --deletions-from PATH`."
         )
 
 
