@@ -2,24 +2,30 @@
 
 import json
 import os
+import shutil
 import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date, timedelta
 from itertools import cycle, islice, product
 from pathlib import Path
 from string import ascii_lowercase
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlencode
 
 from benchmarks.large_stores import real_papers, real_store
 from peer_revenue.cli.stand_ins import http_event, invoke
 from peer_revenue.runtime import Runtime, configure
+from peer_revenue.store.retry import batched
 from peer_revenue.store.sqlite import SqliteStore
+from peer_revenue.web.api import MAX_CHANGES
 from peer_revenue.web.declaration import ANYONE, API, OPTIONAL, Route
 from peer_revenue.web.routing import routes
 
 TARGET = 40
+PASSWORD = "plum orchard ladder"
 # A request that is quicker than this counts as taking so long, as no function is billed or reached in less.
 FLOOR_MS = 1.0
 
@@ -147,7 +153,14 @@ def recommending(m: Material) -> dict[str, Cases]:
             for kind, one in named.items()
         },
     )
-    all_else = {name: one for name, one in ranking.costly.items() if name.startswith(("common", "a library"))}
+    # Just within the limits.
+    for kind, many in product(("common words", "one common phrase", "stars"), (20, 40, 80)):
+        fewer = named[kind] | {"keywords": named[kind]["keywords"][:many]} | library
+        ranking.costly[f"{many} of {kind}, a library"] = fewer
+        ranking.costly[f"{many} of {kind}, a library, a year"] = fewer | year
+    all_else = {
+        name: one for name, one in ranking.costly.items() if name.startswith(("40 of common", "a library"))
+    }
     entry = "@article{k%d, title = {%s}, author = {A. Roe}}\n"
     pasted = {
         "blank lines": "a" + "\n" * 450_000 + "b",
@@ -204,11 +217,15 @@ def reading(m: Material) -> dict[str, Cases]:
     )
     most, field = Cases({}, {"most": {"limit": 100}}), Cases({}, {"an archive": {"category": "cs"}})
     days = {"from": "2025-10-27", "to": "2025-10-31", "watch": "cs.LG"}
-    order = {"ticker": tickers[0], "side": "buy"}
+    order = {"ticker": "RSNG", "side": "buy"}
+
+    def worth(days: int, step: int) -> Arguments:
+        return {"worth": {str(date(1991, 1, 1) + timedelta(n * step)): n * 1e8 for n in range(days)}}
+
     export = {"format": "bibtex", "papers": [{"id": one} for one in m.large[:100]]}
 
     def password(**more: str) -> Cases:
-        usual = {"handle": "nobody", "password": "plum orchard ladder"} | more
+        usual = {"handle": "nobody", "password": PASSWORD} | more
         return Cases(
             usual,
             {
@@ -243,6 +260,7 @@ def reading(m: Material) -> dict[str, Cases]:
         "GET /market": Cases({}, {"an archive": {"field": "cs"}}),
         "GET /missed": Cases(days, {"all time": {"from": "1991-01-01", "to": "2099-01-01"} | watch}),
         f"POST {API}/quotes": Cases(order | {"amount": "100"}, {"most": order | {"amount": "1000000"}}),
+        f"POST {API}/portfolio/chart": Cases(worth(60, 1), {"centuries": worth(1000, 149)}),
         f"POST {API}/library/rows": Cases({"ids": m.ids[:50]}, {"large papers": {"ids": m.large[:50]}}),
         f"POST {API}/library/exports": Cases(
             export | {"papers": [{"id": one} for one in m.ids[:20]]}, {"large papers": export}
@@ -250,6 +268,28 @@ def reading(m: Material) -> dict[str, Cases]:
         **dict.fromkeys([f"POST {API}/accounts", f"POST {API}/sessions"], password()),
         f"POST {API}/recoveries": password(recovery_code="abcd-efgh"),
     }
+
+
+def by_a_secret_link(m: Material) -> dict[str, Cases]:
+    """Of a usual reader, and of one with the largest library and many keywords."""
+
+    def keys(handle: str, saved: list[str], keywords: list[str]) -> list[Arguments]:
+        def call(method: str, path: str, body: Arguments) -> Any:
+            return json.loads(ask(method, API + path, body, token)["body"])
+
+        token = ""
+        token = call("POST", "/accounts", {"handle": handle, "password": PASSWORD})["token"]
+        call("PUT", "/me/preferences", {"keywords": keywords})
+        for some in batched(saved, MAX_CHANGES):
+            tags = [{"kind": "tag", "key": f"{one},all", "value": True} for one in some]
+            call("POST", "/me/library/changes", {"changes": tags})
+        shared = call("POST", "/me/library/links", {"tag": "all", "shared": True})["links"][0]
+        return [{"key": one["url"].partition("key=")[2]} for one in (call("POST", "/me/feed", {}), shared)]
+
+    usual = keys("usual", m.ids[2000:2010], ["speculative decoding", "kv cache", "language model"])
+    largest = keys("largest", m.ids[:9500] + m.large, m.texts(80, 100)["one common phrase"])
+    feed, shared = (Cases(one, {"a library": other}) for one, other in zip(usual, largest, strict=True))
+    return {"GET /for-you/feed.atom": feed, "GET /library/shared": shared, "GET /library/shared.bib": shared}
 
 
 def any_route(route: Route) -> Cases:
@@ -263,12 +303,13 @@ def any_route(route: Route) -> Cases:
 _addresses = (f"10.0.{a}.{b}" for a, b in cycle(product(range(250), repeat=2)))
 
 
-def ask(method: str, path: str, arguments: Arguments) -> dict[str, Any]:
+def ask(method: str, path: str, arguments: Arguments, token: str = "") -> dict[str, Any]:
     """Each from a new address, so that no rate limit makes it cheap."""
     path = path.replace("+}", "}")
     rest = {name: value for name, value in arguments.items() if f"{{{name}}}" not in path}
     query, body = (urlencode(rest), "") if method == "GET" else ("", json.dumps(rest))
     headers = {"host": "localhost", "content-type": "application/json"}
+    headers |= {"authorization": f"Bearer {token}"} if token else {}
     return invoke(
         http_event(method, path.format(**arguments), query, headers, body.encode(), next(_addresses))
     )
@@ -284,11 +325,14 @@ def cost(route: Route, arguments: Arguments) -> tuple[float, int]:
 def main() -> None:
     """With ONLY set, the routes whose path has that text, and every request of theirs."""
     only, over = os.environ.get("ONLY"), []
-    with real_store() as folder:
+    with real_store() as real, TemporaryDirectory() as scratch:
+        folder = shutil.copytree(real, Path(scratch, "data"))
         configure(Runtime(SqliteStore(Path(folder, "store.sqlite3")), offline=True))
         material = Material()
-        known = searching(material) | recommending(material) | reading(material)
-        print("CPU time in ms. The usual request is the median of five, warm. Each costly one is sent once.")
+        known = searching(material) | recommending(material) | reading(material) | by_a_secret_link(material)
+        # A process compiles the page of a refusal once.
+        ask("GET", "/nowhere", {})
+        print("CPU time in ms. The usual request is the third quickest of six. Each costly one is sent once.")
         for route in (one.route for one in routes() if one.route.access in (ANYONE, OPTIONAL)):
             line = f"{route.method} {route.path}"
             if only and not any(part in line for part in only.split()):

@@ -29,10 +29,12 @@ def calls_of(monkeypatch, owner, name):
     ("method", "path", "body", "limit"),
     [
         ("POST", "/recommendations", {"keywords": STARS}, 2500),
+        ("POST", "/recommendations", {"keywords": STARS[:30], "from": "2019"}, 1250),
         ("POST", "/recommendations/marks", {"keywords": STARS, "ids": ROBOTS}, 2500),
         ("POST", "/recommendations/mine", {"keywords": STARS}, 2500),
         ("POST", "/recommendations/watched", {"searches": STARS[:20]}, 800),
         ("POST", "/recommendations/watched/page", {"searches": STARS[:20]}, 800),
+        ("POST", "/recommendations/references", {"text": "\n".join(f"{n} " * 16 for n in range(500))}, 7000),
         ("POST", "/library/matches", {"q": " ".join(STARTS[:30]), "ids": ROBOTS}, 400),
         ("GET", f"/search?q={'+'.join(STARTS[:30])}", None, 400),
         ("GET", f"/curve?q={'+'.join(STARTS[:30])}", None, 400),

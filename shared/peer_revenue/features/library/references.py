@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from bibtexparser.entrypoint import parse_string
@@ -15,7 +16,7 @@ from peer_revenue.errors import Invalid
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.search.authors import parse_name
 from peer_revenue.search.index import SearchIndex
-from peer_revenue.search.query import MAX_CHARACTERS, phrase_query
+from peer_revenue.search.query import MAX_CHARACTERS, Query, any_of, phrase_query
 from peer_revenue.search.text import runs_of, without_tex
 from peer_revenue.store.base import Store
 
@@ -26,8 +27,9 @@ MOST_REFERENCES, MOST_TITLES = 2000, 500
 # BibTeX takes its time by the entry, repeated or not, and by the mark. A real file of 1 MB has half as many.
 MOST_ENTRIES, MOST_MARKS, _MARKS = 10_000, 250_000, '{},="\n'
 # Of all the titles together, as `search.effort` counts them.
-MOST_WORDS = 10_000
-SAME_TITLES = 20
+MOST_WORDS = 7000
+# A title is looked up by its first words, and this many papers that have them are compared with it.
+FIRST_WORDS, SAME_TITLES = 16, 20
 # Where arXiv, Google Scholar, DBLP, ADS and Zotero put the id, the surest first.
 ID_FIELDS = (
     "eprint",
@@ -53,6 +55,11 @@ class Reference:
     id: str | None = None
     title: str = ""
     first_author: str = ""
+
+    @cached_property
+    def query(self) -> Query:
+        words = without_tex(self.title[:MAX_CHARACTERS]).split()
+        return phrase_query(" ".join(words[:FIRST_WORDS]), ("title",))
 
     @property
     def cause(self) -> Cause:
@@ -117,6 +124,8 @@ def find_references(
     store: Store, index: SearchIndex | None, references: list[Reference]
 ) -> list[Paper | None]:
     """For each in turn. The index is needed only for those without an id."""
+    if index:
+        index.afford(any_of(one.query for one in references if not one.id))
     by_id = read_papers(store, {one.id for one in references if one.id})
     return [by_id.get(one.id) if one.id else _by_title(store, index, one) for one in references]
 
@@ -129,7 +138,7 @@ def _by_title(store: Store, index: SearchIndex | None, reference: Reference) -> 
     """The whole title must agree, and so must an author, as many works are called "Deep learning"."""
     if not (index and (letters := _letters(reference.title))):
         return None
-    ids = index.search(phrase_query(reference.title[:MAX_CHARACTERS], ("title",)), limit=SAME_TITLES).ids
+    ids = index.search(reference.query, limit=SAME_TITLES).ids
     surname = parse_name(reference.first_author.replace("{", "").replace("}", "")).pieces[-1:]
     for paper in read_papers(store, ids).values():
         by_them = not surname or any(surname[0] in parse_name(name).pieces for name in paper.authors)
