@@ -262,8 +262,9 @@ def test_a_words_page_agrees_with_the_api(site):
 def test_words_far_apart_are_compared_on_a_log_scale(world):
     world.settle(reasoning=20, memory=10, prompts=1)
     queries = ["RSNG,MEM", "RSNG,PRMT", "RSNG,PRMT&scale=linear"]
-    scales = [read(world, f"/compare?words={query}").xpath("//*/@data-scale")[0] for query in queries]
-    assert scales == ["linear", "log", "linear"]
+    chosen = "//nav[@aria-label='Scale']/a[@aria-current]/text()"
+    scales = [read(world, f"/compare?words={query}").xpath(chosen)[0] for query in queries]
+    assert scales == ["Linear scale", "Log scale", "Linear scale"]
 
 
 def test_a_slip_in_a_compared_word_keeps_the_others(site):
