@@ -117,7 +117,7 @@ def serve(
             (10, store.empty_journal),
             (30, lambda: watch_progress(current())),
             (3600, lambda: store.purge_expired(int(time.time()))),
-            (3600, store.rewrite_after_erasures),
+            (24 * 3600, store.rewrite_after_erasures),
         ):
             stack.enter_context(every(seconds, job))
         if send_mail:
