@@ -18,6 +18,7 @@ from peer_revenue.search.documents import fingerprint, schema, stemmer
 from peer_revenue.search.embedding import text_of
 from peer_revenue.search.index import SearchIndex
 from peer_revenue.search.query import EVERY_PAPER, EVERYWHERE, Query, Scope
+from peer_revenue.search.question import read_question
 from peer_revenue.search.sentence_model import Floats, SentenceModel, load_model, unit
 from peer_revenue.search.text import analyse, tokens
 from peer_revenue.search.translation import both, count, either, term, unscored
@@ -37,8 +38,8 @@ WEAK_VECTOR, WEAK_WORDS = 0.3, 0.4
 WORDS_A_PIECE = 180
 # The share that has vectors is exact up to this many papers, and past that is of a sample.
 SAMPLE = 10_000
-# Above any score that words can earn.
-_PICKED = 1024.0
+# A watched question stands for up to so many of the latest papers.
+WATCHED_PAPERS, WATCHED_SPAN = 30, timedelta(days=90)
 
 Weights = dict[str, float]
 
@@ -62,7 +63,6 @@ class Closest:
     widened: Subject
 
 
-@lru_cache(maxsize=2048)
 def stems_of(text: str) -> Weights:
     """By how often the text has them."""
     return {one: 1 + math.log(times) for one, times in Counter(stemmer().analyze(analyse(text)[0])).items()}
@@ -72,14 +72,19 @@ class Nearness:
     """For one request, among the papers of a scope that obey some rules."""
 
     def __init__(
-        self, store: Store, files: Files, index: SearchIndex, scope: Scope = EVERYWHERE, rules: Query = EVERY_PAPER
+        self,
+        store: Store,
+        files: Files,
+        index: SearchIndex,
+        scope: Scope = EVERYWHERE,
+        rules: Query = EVERY_PAPER,
     ) -> None:
         self._store, self._index, self._searcher = store, index, index.searcher
         since = max(scope.since or date.min, index.looked_back_to or date.min)
         self.vectors = Vectors.open(store, files, since, scope.until or date.max)
         self._name = (rules, scope, index.looked_back_to)
         is_narrowed = self._name != (EVERY_PAPER, EVERYWHERE, None)
-        self._filter = [unscored(index.matching(rules, scope))] if is_narrowed else []
+        self._filter = [index.filter(rules, scope)] if is_narrowed else []
         self._read: dict[int, Paper] = {}
 
     @cached_property
@@ -111,13 +116,15 @@ class Nearness:
         vector, words = None, text.split()
         if self.model and words:
             pieces = np.array_split(np.array(words), math.ceil(len(words) / WORDS_A_PIECE))
-            vector = self.vectors.centred(np.mean([self.model.vector(" ".join(one)) for one in pieces], axis=0))
+            vector = self.vectors.centred(
+                np.mean([self.model.vector(" ".join(one)) for one in pieces], axis=0)
+            )
         return Subject(self._best(stems_of(text)), vector)
 
     def subject_of_paper(self, paper: Paper) -> Subject:
         """It needs no model, if the paper has its vector."""
         [vector] = self.vectors.of(np.array([fingerprint(paper)], np.uint64))
-        return Subject(self._best(stems_of(_twice_titled(paper))), vector if vector.any() else None)
+        return Subject(self._best(stems_in(paper)), vector if vector.any() else None)
 
     def closest(self, subject: Subject, limit: int, without: Collection[Paper] = ()) -> Closest:
         unwanted = set(map(fingerprint, without))
@@ -125,7 +132,9 @@ class Nearness:
         scanned = None if subject.vector is None or not self.share else self._scan(subject.vector, most)
         first = self._ranked(subject, scanned, WORDS_AT_FIRST, WIDENED_BY)
         widened = self._widened(subject, first)
-        ranked = [one for one in self._ranked(widened, scanned, WORDS_AT_LAST, most) if one.key not in unwanted]
+        ranked = [
+            one for one in self._ranked(widened, scanned, WORDS_AT_LAST, most) if one.key not in unwanted
+        ]
         return Closest(self._papers(ranked[:limit]), subject, widened)
 
     def closest_to_text(self, text: str, limit: int, without: Collection[Paper] = ()) -> Closest:
@@ -139,18 +148,19 @@ class Nearness:
         papers = {one.id: one for one in (*filter(is_named, self._read.values()), *found.papers)}
         return replace(found, papers=list(papers.values())[:limit])
 
-    def is_weak(self, subject: Subject, papers: Sequence[Paper]) -> bool:
-        """Whether even the best of them is far from it."""
+    def good(self, subject: Subject, papers: Sequence[Paper]) -> list[Paper]:
+        """Those that are more than a weak match."""
         vectors = self.vectors.of(np.array(list(map(fingerprint, papers)), np.uint64))
         rarest = self._index.lexicon.rarity(1)
         weights = {one: weight * (self.rarity(one) or rarest) for one, weight in subject.stems.items()}
         needed = WEAK_WORDS * sum(sorted(weights.values())[-12:])
-        return not any(
-            vector @ subject.vector >= WEAK_VECTOR
-            if subject.vector is not None and vector.any()
-            else sum(weights.get(one, 0) for one in stems_of(_twice_titled(paper))) > needed
-            for paper, vector in zip(papers, vectors, strict=True)
-        )
+
+        def is_good(paper: Paper, vector: Floats) -> bool:
+            if subject.vector is not None and vector.any():
+                return bool(vector @ subject.vector >= WEAK_VECTOR)
+            return sum(weights.get(one, 0) for one in stems_in(paper)) > needed
+
+        return [paper for paper, vector in zip(papers, vectors, strict=True) if is_good(paper, vector)]
 
     def _best(self, stems: Weights) -> Weights:
         return dict(sorted(stems.items(), key=lambda one: -one[1] * self.rarity(one[0]))[:BEST_STEMS])
@@ -160,13 +170,15 @@ class Nearness:
         holders: Counter[str] = Counter()
         shares = [1 / (1 + place / 5) for place in range(len(first))]
         for paper, share in zip(self._papers(first), shares, strict=False):
-            weights = {one: n * self.rarity(one) for one, n in stems_of(_twice_titled(paper)).items()}
+            weights = {one: n * self.rarity(one) for one, n in stems_in(paper).items()}
             scale = share / (math.hypot(*weights.values()) or 1)
             totals.update({one: weight * scale for one, weight in weights.items()})
             holders.update(weights.keys())
         best = dict([one for one in totals.most_common() if holders[one[0]] > 1][:BEST_STEMS])
         own, theirs = (sum(n * self.rarity(one) for one, n in of.items()) for of in (subject.stems, best))
-        stems = Counter({one: weight * THEIR_STEMS * (own or 1) / theirs for one, weight in best.items() if theirs})
+        stems = Counter(
+            {one: weight * THEIR_STEMS * (own or 1) / theirs for one, weight in best.items() if theirs}
+        )
         stems.update(subject.stems)
         if subject.vector is None or not first:
             return Subject(dict(stems), None)
@@ -207,7 +219,9 @@ class Nearness:
             # Either sift many of the nearest, or list all in scope, whichever are fewer.
             near = self.vectors.nearest(vector, more) if more < self._total else np.zeros(0, np.uint64)
             among = self._keys(len(near) + 1, _having(near))
-            keys = self.vectors.nearest(vector, wanted, among if len(among) >= wanted else self._keys(self._total))
+            keys = self.vectors.nearest(
+                vector, wanted, among if len(among) >= wanted else self._keys(self._total)
+            )
         return keys, self.vectors.of(keys)
 
     @cached_property
@@ -230,8 +244,19 @@ class Nearness:
         return [self._read[key] for key, _ in candidates if key in self._read]
 
 
-def _twice_titled(paper: Paper) -> str:
-    return f"{paper.title} {text_of(paper)}"
+def recent_keys(store: Store, files: Files, index: SearchIndex, text: str, since: date) -> list[int]:
+    """The fingerprints of the closest papers since that day, less the weak matches."""
+    question = read_question(text)
+    near = Nearness(store, files, index, Scope(since=since), question.rules)
+    found = near.closest(near.subject_of(question.prose), WATCHED_PAPERS)
+    return list(map(fingerprint, near.good(found.asked, found.papers)))
+
+
+def stems_in(paper: Paper) -> Weights:
+    return _remembered_stems(f"{paper.title} {text_of(paper)}")
+
+
+_remembered_stems = lru_cache(maxsize=1024)(stems_of)
 
 
 def _keys_of(candidates: Sequence[Candidate]) -> Words:

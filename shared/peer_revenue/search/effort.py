@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from peer_revenue.errors import Invalid
-from peer_revenue.search.query import ByAuthor, Phrase, Query, Starred, Term
+from peer_revenue.search.query import ByAuthor, CloseTo, Phrase, Query, Starred, Term
 from peer_revenue.search.translation import IndexLexicon
 from peer_revenue.text.plurals import singular
 
@@ -13,6 +13,7 @@ A_SEARCH, WATCHED, INTERESTS = 400, 800, 2500
 EVERYWHERE_ALONE, EVERYWHERE_IN_A_PHRASE = 2, 12
 # A start of fewer letters than this is shared by thousands of words.
 SHORT_START, FOR_A_SHORT_START, FOR_A_START, FOR_AN_AUTHOR = 4, 20, 3, 2
+FOR_A_QUESTION = 30
 # In an index of fewer papers, no word is costly.
 FEW_PAPERS = 50_000
 
@@ -51,5 +52,7 @@ class Allowance:
                     yield FOR_A_SHORT_START if star.index("*") < SHORT_START else FOR_A_START
                 for phrase in term.phrases(self._lexicon.words_like):
                     yield from self._efforts(phrase)
+            case CloseTo():
+                yield FOR_A_QUESTION
             case ByAuthor(name):
                 yield max(len(name.parts), FOR_AN_AUTHOR)

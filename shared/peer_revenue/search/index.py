@@ -55,9 +55,13 @@ class Counts:
 
 class SearchIndex:
     def __init__(
-        self, lexicon: IndexLexicon, held: tuple[date, date] | None, looked_back_to: date | None
+        self,
+        lexicon: IndexLexicon,
+        held: tuple[date, date] | None,
+        looked_back_to: date | None,
+        segments: set[str],
     ) -> None:
-        self.lexicon, self.searcher = lexicon, lexicon.searcher
+        self.lexicon, self.searcher, self.segments = lexicon, lexicon.searcher, segments
         # The first days of the oldest and the newest paper, fetched or not.
         self.held = held
         # If set, older papers have yet to be fetched, and no answer includes them.
@@ -162,6 +166,10 @@ class SearchIndex:
         """Every search asks. To refuse many before any is run, ask for them all first."""
         if self.allowance:
             self.allowance.spend(query)
+
+    def filter(self, query: Query, scope: Scope) -> Q:
+        """For a search that has a score of its own."""
+        return unscored(self._matching(query, scope))
 
     def _matching(self, query: Query, scope: Scope) -> Q:
         if query not in self._translated:

@@ -3,10 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 from peer_revenue.errors import NotReady
+from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.runtime import LOOKED_BACK_TO, current
 from peer_revenue.search.documents import VERSION
 from peer_revenue.search.effort import A_SEARCH, Allowance
@@ -69,7 +71,7 @@ def open_index(
     while True:
         changed = _read_state(store, files, kept)
         try:
-            return _open(files, kept, spans, budget)
+            return _open(store, files, kept, spans, budget)
         except DamagedIndex as error:
             # Unless the indexer has just replaced the file, it will notice too.
             if not changed and not _read_state(store, files, kept):
@@ -94,7 +96,7 @@ def _read_state(store: Store, files: Files, kept: _Kept) -> bool:
     return changed
 
 
-def _open(files: Files, kept: _Kept, spans: Spans, budget: int | None) -> SearchIndex:
+def _open(store: Store, files: Files, kept: _Kept, spans: Spans, budget: int | None) -> SearchIndex:
     everything = sorted(kept.state.segments, key=lambda one: (one.days[1], one.id), reverse=True)
     if any(change_mark(path) != mark for path, mark in kept.marks.items()):
         kept.lexicon, kept.segments = None, []
@@ -102,11 +104,26 @@ def _open(files: Files, kept: _Kept, spans: Spans, budget: int | None) -> Search
     chosen, looked_back_to = (everything, None) if has_all else _choose(files, everything, spans, budget)
     if not (kept.lexicon and chosen == kept.segments):
         marks = {path: change_mark(path) for path in fetch_segments(files, chosen).values()}
-        kept.lexicon, kept.segments, kept.marks = IndexLexicon(searcher_of(files, chosen)), chosen, marks
+        kept.lexicon = IndexLexicon(searcher_of(files, chosen), partial(_closest, store, ref(files)))
+        kept.segments, kept.marks = chosen, marks
     if looked_back_to:
         LOOKED_BACK_TO.set(max(looked_back_to, LOOKED_BACK_TO.get() or date.min))
     days = [day for segment in everything for day in segment.days]
-    return SearchIndex(kept.lexicon, (min(days), max(days)) if days else None, looked_back_to)
+    held = (min(days), max(days)) if days else None
+    return SearchIndex(kept.lexicon, held, looked_back_to, {segment.id for segment in everything})
+
+
+def _closest(store: Store, weakly: ref[Files], question: str) -> list[int]:
+    """Whatever days the search that asks is for, so that a page, a feed and a mail agree."""
+    # Here, as the pricer has no numpy.
+    from peer_revenue.search.closest import WATCHED_SPAN, recent_keys
+
+    files, since = weakly(), (read_calendar(store).latest or date.min + WATCHED_SPAN) - WATCHED_SPAN
+    return (
+        recent_keys(store, files, open_index(store, files, since, budget=None), question, since)
+        if files
+        else []
+    )
 
 
 def _choose(

@@ -34,6 +34,8 @@ _ITEM = re.compile(
     (?:"(?P<quoted>[^"]*)"|(?P<bare>[^\s"]+))""",
     re.VERBOSE,
 )
+# It takes all that follows it.
+CLOSEST = re.compile(r"(?<!\S)closest:(?=\S)")
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
 _WRITTEN_AS_A_NAME = re.compile(r"\b[^\W\d_]\.|,\s*[^\W\d_]\b")
 
@@ -95,6 +97,13 @@ class WithId:
 
 
 @dataclass(frozen=True)
+class CloseTo:
+    """The recent papers that are closest to a question, which is how one is watched. See `closest.recent_keys`."""
+
+    question: str
+
+
+@dataclass(frozen=True)
 class Query:
     """Matches a paper that has one term of each group, and none that is excluded."""
 
@@ -102,7 +111,7 @@ class Query:
     excluded: tuple["Term", ...] = ()
 
 
-Term = Phrase | Starred | ByAuthor | InCategory | WithId | Query
+Term = Phrase | Starred | ByAuthor | InCategory | WithId | CloseTo | Query
 EVERY_PAPER, NO_PAPER = Query(), Query(((),))
 
 
@@ -149,6 +158,9 @@ def parse_keyword(text: str, fields: tuple[str, ...] = PHRASE_FIELDS) -> Query:
 def parse_query(text: str) -> Query:
     if len(text) > MAX_CHARACTERS:
         raise _too_long(MAX_CHARACTERS, "characters")
+    if question := CLOSEST.search(text):
+        before = parse_query(text[: question.start()])
+        return Query(((CloseTo(CLOSEST.sub("", text[question.end() :])),), *before.groups), before.excluded)
     if paper_id := parse_id(text):
         return any_of([WithId(paper_id)])
     plain = without_tex(text).translate(_QUOTES)

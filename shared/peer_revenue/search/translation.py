@@ -17,6 +17,7 @@ from peer_revenue.search.query import (
     PHRASE_FIELDS,
     TEXT_FIELDS,
     ByAuthor,
+    CloseTo,
     InCategory,
     Phrase,
     Query,
@@ -67,8 +68,9 @@ def _together(field: str, tokens: Tokens) -> Q:
 class IndexLexicon:
     """What one set of segments contains. They never change, so its answers are remembered."""
 
-    def __init__(self, searcher: tantivy.Searcher) -> None:
-        self.searcher = searcher
+    def __init__(self, searcher: tantivy.Searcher, closest: Callable[[str], list[int]]) -> None:
+        """`closest` gives the fingerprints of the papers that a `CloseTo` stands for, the best first."""
+        self.searcher, self.closest = searcher, closest
         self._remembered: dict[Hashable, Any] = {}
 
     def remember(self, key: Hashable, find: Callable[[], T]) -> T:
@@ -156,6 +158,9 @@ def translate(one: Term, lexicon: IndexLexicon) -> Q:
             return unscored(term("lists", category))
         case WithId(paper_id):
             return term("id", paper_id)
+        case CloseTo(question):
+            papers = (Q.term_query(schema(), "fingerprint", key) for key in lexicon.closest(question))
+            return either(Q.const_score_query(paper, 1000 / place) for place, paper in enumerate(papers, 1))
 
 
 def ranked(query: Query, matching: Q) -> Q:
