@@ -119,6 +119,8 @@ def test_notes_past_the_limit_are_refused_until_others_are_shortened(world, toke
 
 def test_the_preferences_route_sets_the_papers_and_their_order_and_keeps_their_notes(world, token):
     change(world, token, ("note", A, "kept"), ("note", B, "goes"))
+    # An earlier release took any text for an id.
+    editing.replace_saved_ids(world.store, find_account(world.store, "ada").id, [B, A, "anything else"], None)
     for ids in ([C, A, "anything else"], [A, "anything else", C]):
         assert world.api("PUT", "/me/preferences", {"reading_list": ids}, token).json["reading_list"] == ids
     world.api("PUT", "/me/preferences", {"watch": ["cs.DC"]}, token)
