@@ -1,5 +1,6 @@
 """For each route that is open to anyone: the CPU time of its costliest known request, over that of its usual one."""
 
+import gc
 import json
 import os
 import shutil
@@ -330,6 +331,8 @@ def main() -> None:
         configure(Runtime(SqliteStore(Path(folder, "store.sqlite3")), offline=True))
         material = Material()
         known = searching(material) | recommending(material) | reading(material) | by_a_secret_link(material)
+        # Collecting garbage among the listings that are held here is no request's cost.
+        gc.freeze()
         # A process compiles the page of a refusal once.
         ask("GET", "/nowhere", {})
         print("CPU time in ms. The usual request is the third quickest of six. Each costly one is sent once.")

@@ -85,7 +85,7 @@ def titles(body: TitlesRequest) -> Titles:
 
 MOST_PAPERS = 300
 # A page's papers share this many keywords and authors whose words are marked. Each still names all that it matches.
-MOST_MARKED = 900
+MOST_MARKED = 600
 
 
 class MarksRequest(Named):
