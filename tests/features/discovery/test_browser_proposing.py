@@ -8,6 +8,8 @@ def test_a_phrase_is_proposed_from_its_curve(page, site):
     site.settle([entry(site.next_day, authors=[f"Author {n}"], **paper) for n in range(10)])
     page.goto("/propose?q=kelp+routing")
     page.get_by_role("link", name="Sign in to propose").click()
+    expect(page.get_by_role("radio", name="Sign in")).to_be_checked()
+    page.get_by_role("radio", name="Sign up").check()
     form = page.locator("#admission")
     form.get_by_label("Handle").fill("ada")
     form.get_by_label("Password").fill(PASSWORD)

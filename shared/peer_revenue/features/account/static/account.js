@@ -5,7 +5,7 @@ import { make, on, onSubmit, one, toast } from "./dom.js";
 import { moment } from "./format.js";
 import { isCodeOnShow, isCodeUnseen } from "./recovery-code.js";
 import { admit, replaceRecoveryCode } from "./session.js";
-import { handle, hasEnded, signedOut } from "./storage.js";
+import { farewell, handle, hasEnded, signedOut } from "./storage.js";
 import { synchronise } from "./synced.js";
 
 const WAYS = { accounts: "Sign up", sessions: "Sign in", recoveries: "Set the new password" };
@@ -107,4 +107,5 @@ onSubmit(one("#delete-account"), async (confirmation) => {
 document.addEventListener("recovery-code", offerCode);
 document.addEventListener("session", () => (admission.reset(), showAccount()));
 addEventListener("hashchange", suggestWay);
+if (farewell.message) one("h1").focus({ preventScroll: true });
 showAccount();

@@ -6,6 +6,7 @@ import { list } from "./preferences.js";
 import { recall, remember } from "./storage.js";
 
 // Reading by keyboard.
+
 function nextPage(event) {
   const next = one(".pager [rel=next]");
   // A key that is held down stops at the end of its page.

@@ -103,6 +103,7 @@ addEventListener("resize", position);
 //   done         the receipt
 //
 // Whatever a state waits for is dropped if another has been entered meanwhile.
+
 const USUAL_AMOUNT = 500;
 const TYPING_PAUSE = 150;
 const UNANSWERED = "Your last order got no answer, so it may have been placed. No other is taken until that is known.";

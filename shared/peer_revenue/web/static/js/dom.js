@@ -1,4 +1,4 @@
-// Small helpers, toasts and notices. Text only ever reaches the page as text nodes.
+// Small helpers, toasts and notices, and a page's papers. Text only ever reaches the page as text nodes.
 
 export const one = (selector, within = document) => within.querySelector(selector);
 export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
