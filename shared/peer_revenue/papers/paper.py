@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from peer_revenue import typeset
+from peer_revenue.arxiv import marks
 from peer_revenue.arxiv.authors import ET_AL, NameParts, byline
 from peer_revenue.arxiv.description import Details, EntryType, Version
 from peer_revenue.arxiv.ids import id_month
@@ -19,6 +20,8 @@ from peer_revenue.model import Model
 from peer_revenue.store.base import MAX_BODY_BYTES, Key, Put, Store, size_of
 from peer_revenue.store.record import Record
 from peer_revenue.store.retry import batched
+from peer_revenue.text.gist import gist_of
+from peer_revenue.text.sentences import as_plain
 
 NAMED_AUTHORS = 3
 # Five times arXiv's limit. A longer one is not typeset during a request, nor kept beside its replacement,
@@ -170,6 +173,29 @@ class Paper(Record, Details):
     @property
     def comments_html(self) -> str:
         return self._rendered.comments_html or escape(self.comments or "", quote=False)
+
+    # The gist and the marks are worked out as they are read, so every stored paper has them, by today's rules.
+    @property
+    def gist_html(self) -> str | None:
+        """The abstract's sentence that says what the paper does, with its highlights."""
+        return gist_of(self.abstract_html) if is_quick_to_render(self.abstract) else None
+
+    @property
+    def gist(self) -> str | None:
+        return as_plain(html) if (html := self.gist_html) else None
+
+    @property
+    def venue(self) -> str | None:
+        if self.withdrawn or not (self.comments or self.journal_ref):
+            return None
+        return marks.venue(typeset.plain((self.comments or "")[: marks.LONGEST_READ]), self.journal_plain)
+
+    @property
+    def code_url(self) -> str | None:
+        # Spares the index the typesetting of a back catalogue in which few papers have an address.
+        if not any(sign in f"{self.abstract} {self.comments}" for sign in ("://", "git", "www.", "href")):
+            return None
+        return marks.code_url(self.abstract_html, self.comments_html)
 
     @property
     def names(self) -> list[str]:

@@ -28,6 +28,12 @@ class PaperView(View, Details):
     title_html: str
     abstract_html: str
     title_plain: str
+    # The abstract's sentence that says what the paper does, in plain Unicode and typeset.
+    gist: str | None
+    gist_html: str | None
+    # Where its authors say that it was accepted, such as `ICML 2025`, and that its code is.
+    venue: str | None
+    code_url: str | None
     authors: list[str]
     author_count: int
     # There are more authors than `author_count`, whom no source has named yet.

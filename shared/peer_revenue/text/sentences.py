@@ -1,0 +1,57 @@
+"""The sentences of a typeset text, each still as HTML."""
+
+import re
+from collections.abc import Iterator
+from html import escape, unescape
+
+from peer_revenue import typeset
+
+_FORMULA = r'<math[^>]* alttext="([^"]*)">.*?</math>|<code class="tex-source">.*?</code>'
+_FORMULAS = re.compile(_FORMULA, re.DOTALL)
+_TAG = re.compile(r"<[^>]*>")
+_PART = re.compile(
+    rf"""(?P<formula>{_FORMULA.replace(" ", "[ ]")})(?P<closing>(?=\s+[A-Z][a-z]*\b))?
+    | (?P<block></?(?:p|ul|ol|li)>)
+    | (?P<tag></?)[^>]*>
+    | (?P<stop>[.?!]["”’)]?)(?P<ends>(?:</\w+>)*)(?=\s+(?![a-z]+\b[^-]|[\s,;])|(?<=[a-z]{{3}}\.)[A-Z][a-z]+\ )""",
+    re.VERBOSE | re.DOTALL,
+)
+_ABBREVIATION = re.compile(
+    r"(?:(?:^|[\s(\[.–-])[A-Z]|\b(?:e\.g|i\.e|al|cf|vs|resp|approx|ca|viz|a\.k\.a|w\.r\.t|i\.i\.d|Eqs?|Figs?|Refs?"
+    r"|Sec|Thm|No|Vol|pp|Dr|Prof|St|Phys|Rev|Lett|Math|Nucl|Comm|Commun|Ann|Adv|Proc|Soc|Chem|Sci|Appl|Nat))$"
+)
+
+
+def sentences(html: str) -> Iterator[str]:
+    """A sentence never ends inside emphasis, a link or a formula, so each has its tags in pairs."""
+    start = depth = 0
+    for part in _PART.finditer(html):
+        if part["tag"]:
+            depth += 1 if part["tag"] == "<" else -1
+            continue
+        if part["stop"]:
+            depth -= part["ends"].count("<")
+            ends = not _ABBREVIATION.search(html, max(0, part.start() - 8), part.start())
+        else:
+            # A displayed formula takes its sentence's full stop inside.
+            ends = bool(part["block"]) or (part["closing"] is not None and (part[2] or "").endswith("."))
+        if ends and not depth:
+            if sentence := html[start : part.start() if part["block"] else part.end()].strip():
+                yield sentence
+            start = part.end()
+    if sentence := html[start:].strip():
+        yield sentence
+
+
+def words_of(html: str) -> str:
+    """For rules to read: no tags, and `X` for each formula."""
+    return " ".join(_TAG.sub("", _FORMULAS.sub("X", html)).split())
+
+
+def as_plain(html: str) -> str:
+    """One line of Unicode, formulas included."""
+    return " ".join(unescape(_TAG.sub("", _FORMULAS.sub(_spelt_out, html))).split())
+
+
+def _spelt_out(formula: re.Match[str]) -> str:
+    return escape(typeset.plain(f"${unescape(formula[1])}$")) if formula[1] else formula[0]
