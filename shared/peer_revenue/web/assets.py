@@ -50,9 +50,20 @@ def minified(script: bytes) -> bytes:
         if node.child_count and node.type not in ("string", "template_string", "regex"):
             waiting += reversed(node.children)
         elif node.type != "comment":
-            gap, end = script[end : node.start_byte], node.end_byte
-            kept += (b"\n" if b"\n" in gap else b" " * bool(gap)) + script[node.start_byte : end]
-    return bytes(kept.lstrip())
+            if gap := script[end : node.start_byte]:
+                kept += _between(bytes(kept[-1:]), gap, script[node.start_byte : node.start_byte + 1])
+            end = node.end_byte
+            kept += script[node.start_byte : end]
+    return bytes(kept)
+
+
+def _between(before: bytes, gap: bytes, after: bytes) -> bytes:
+    """Nothing, if a mark beside the gap already parts the two. A line break may end a statement."""
+    if before in b"{([,;" or after in b"})],;":
+        return b""
+    if b"\n" in gap:
+        return b"\n"
+    return b"" if before in b"})]=:?&|" or after in b"{([=:?&|" else b" "
 
 
 @cache
