@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from urllib.parse import unquote
 
 from peer_revenue.arxiv.taxonomy import FORMER_ARCHIVES
 
@@ -20,8 +21,14 @@ _WHOLE = re.compile(
 )
 # Not within a longer number, and not the "arXiv." of arXiv's own DOIs.
 _WITHIN = re.compile(rf"(?<!\d)(?<!\d\.)(?:arxiv\.)?{_ID}(?!\d|\.\d)", re.IGNORECASE | re.ASCII)
+# As ADS and DBLP write them: 2025arXiv250900135N, 1997hep.th...11200M, abs-2509-00135 and corr/cs-AI-0101001.
+_RESPELLED = re.compile(
+    r"(?:\d{4}arXiv|\babs-)(?P<month>\d{4})-?(?P<serial>\d{4,5})"
+    r"|\b(?:19|20)(?P<year>\d\d)(?P<ads>[a-z]{1,7}(?:\.[a-z]{2,3})?)\.{1,9}(?P<count>\d{4,5})[A-Z]"
+    r"|corr/(?P<dblp>[a-z]+(?:-[a-z]+)?)(?:-[A-Z]{2})?-(?P<digits>\d{7})"
+)
 # Such as 10.1109/QUILL.2509.00135, whose digits may look like an id.
-_PUBLISHERS_DOI = re.compile(r"(?<!\d)10\.(?!48550)\d{4,9}(?:/|%2[Ff])[^\s,]+")
+_PUBLISHERS_DOI = re.compile(r"(?<!\d)10\.(?!48550)\d{4,9}/[^\s,]+")
 
 
 def parse_id(text: str) -> str | None:
@@ -32,9 +39,17 @@ def parse_id(text: str) -> str | None:
 
 def ids_in(text: str) -> list[str]:
     """The bare ids anywhere in a citation, a file's name or any site's links, in order."""
+    text = _RESPELLED.sub(_as_usual, unquote(text))
     found = _WITHIN.finditer(_PUBLISHERS_DOI.sub(" ", text))
     ids = (_bare(match) for match in found if match["modern"] or match["archive"].lower() in OLD_ARCHIVES)
     return list(filter(id_month, ids))
+
+
+def _as_usual(match: re.Match[str]) -> str:
+    if match["month"]:
+        return f" {match['month']}.{match['serial']} "
+    archive = (match["ads"] or match["dblp"]).replace(".", "-")
+    return f" {archive}/{match['year'] or ''}{(match['count'] or match['digits']).zfill(5)} "
 
 
 def _bare(match: re.Match[str]) -> str:

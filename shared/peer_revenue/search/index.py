@@ -1,9 +1,10 @@
 """Searching and counting. Get a `SearchIndex` from `opening`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import accumulate
 from typing import Any, Literal
 
 import tantivy
@@ -32,6 +33,8 @@ DEEPEST = 10_000
 _EVERY_BUCKET = 60_000
 # The most frequent authors of a search are sought among this many of each segment's.
 AUTHORS_A_SEGMENT = 1000
+# A title is sought by no more words than this, nor by more than three once this many titles have them.
+TITLE_TOKENS, TITLES_READ = 24, 50_000
 _CURSORS = {"relevance": re.compile(r"r([0-9]{1,4})"), "date": re.compile(r"d([0-9]{1,18})")}
 
 
@@ -161,6 +164,14 @@ class SearchIndex:
         near = either(Q.boost_query(term("abstract", token), weight) for token, weight in weights.items())
         hits = self.searcher.search(self._within(near, scope), limit, count=False).hits
         return list(zip(self._ids(hits), (score for score, _ in hits), strict=True))
+
+    def titled_like(self, tokens: Iterable[str], limit: int) -> list[str]:
+        """The papers whose titles best match the rarest of the tokens."""
+        held = sorted((papers, one) for one in tokens if (papers := self.searcher.doc_freq("title", one)))
+        sums = accumulate(papers for papers, _ in held[:TITLE_TOKENS])
+        rare = held[: max(3, sum(papers <= TITLES_READ for papers in sums))]
+        near = either(term("title", one) for _, one in rare)
+        return self._ids(self.searcher.search(near, limit, count=False).hits) if held else []
 
     def afford(self, query: Query) -> None:
         """Every search asks. To refuse many before any is run, ask for them all first."""

@@ -15,6 +15,8 @@ API = "/api/v1"
 MAX_BODY_BYTES = 65_536
 # Room for a library's ids, or a BibTeX file.
 LARGE_BODY_BYTES = 1_000_000
+# Room for a whole library's file, gzipped. In base64 it is still within the 6 MB that a Lambda takes.
+LARGEST_BODY_BYTES = 4_400_000
 
 
 class Access(Enum):
@@ -63,11 +65,16 @@ class Route:
 
 
 def api(
-    line: str, handler: str, access: Access = ANYONE, *statuses: int, most_bytes: int = MAX_BODY_BYTES
+    line: str,
+    handler: str,
+    access: Access = ANYONE,
+    *statuses: int,
+    most_bytes: int = MAX_BODY_BYTES,
+    costly: bool = False,
 ) -> Route:
     """`line` is such as `POST /labs`. The handler's docstring is its summary in the OpenAPI document."""
     method, path = line.split()
-    return Route("api", method, API + path, handler, access, (), statuses or (200,), most_bytes)
+    return Route("api", method, API + path, handler, access, (), statuses or (200,), most_bytes, costly)
 
 
 def part(path: str, handler: str) -> Route:

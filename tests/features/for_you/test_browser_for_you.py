@@ -43,7 +43,6 @@ def test_from_nothing_by_topic_name_and_file_then_saving_dismissing_and_undoing(
 
     page.get_by_role("radio", name="Links or .bib").check()
     ids = [id_of(subject, 0, MONDAY) for subject in ("proofs", "serving")]
-    # More entries than one request is given.
     text = "".join(f"@misc{{a{n},\r\n eprint = {{{ids[n > 200]}}}}}\r\n" for n in range(202))
     bibtex = f"\ufeff{text}@book{{b, title = {{<i>Lost</i> & found}}}}".encode()
     page.locator("[type=file]").set_input_files({"name": "My Library.bib", "mimeType": "", "buffer": bibtex})

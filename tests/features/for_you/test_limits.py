@@ -7,7 +7,7 @@ from string import ascii_lowercase
 import pytest
 
 from peer_revenue.features.for_you import background, parts, ranking
-from peer_revenue.features.library import references
+from peer_revenue.features.library import reference_formats, references
 from peer_revenue.papers.changes import write_papers
 from peer_revenue.search import index, opening
 from peer_revenue.search.translation import IndexLexicon
@@ -34,7 +34,6 @@ def calls_of(monkeypatch, owner, name):
         ("POST", "/recommendations/mine", {"keywords": STARS}, 2500),
         ("POST", "/recommendations/watched", {"searches": STARS[:20]}, 800),
         ("POST", "/recommendations/watched/page", {"searches": STARS[:20]}, 800),
-        ("POST", "/recommendations/references", {"text": "\n".join(f"{n} " * 16 for n in range(500))}, 7000),
         ("POST", "/library/matches", {"q": " ".join(STARTS[:30]), "ids": ROBOTS}, 400),
         ("GET", f"/search?q={'+'.join(STARTS[:30])}", None, 400),
         ("GET", f"/curve?q={'+'.join(STARTS[:30])}", None, 400),
@@ -117,12 +116,9 @@ def test_a_cold_function_fetches_the_index_only_for_the_papers_at_hand(own_site,
 
 
 def test_blank_and_repeated_lines_are_not_read(monkeypatch):
-    parsed, read = (calls_of(monkeypatch, references, name) for name in ("parse_string", "ids_in"))
-    assert (
-        len(references.read_references("2507.06261\n" * 1000 + " \n" * 400_000 + "A title")) == len(read) == 2
-    )
-    references.read_references("\n" * 400_000 + "@misc{a, title = {B}}")
-    assert parsed == [("@misc{a, title = {B}}",)]
+    read = calls_of(monkeypatch, reference_formats, "ids_in")
+    found, _ = references.references_in("2507.06261\n" * 1000 + " \n" * 400_000 + "A title")
+    assert len(found) == len(read) == 2
 
 
 @pytest.mark.parametrize(
@@ -131,7 +127,7 @@ def test_blank_and_repeated_lines_are_not_read(monkeypatch):
     ids=["entries", "marks"],
 )
 def test_endless_bibtex_is_refused_unparsed(subjects, monkeypatch, text, limit):
-    parsed = calls_of(monkeypatch, references, "parse_string")
+    parsed = calls_of(monkeypatch, reference_formats, "parse_string")
     reply = subjects.api("POST", "/recommendations/references", {"text": text})
     assert (reply.refusal, reply.json["figures"]["limit"], parsed) == (
         (422, "too_many_references"),

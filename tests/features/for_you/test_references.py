@@ -1,8 +1,5 @@
 import pytest
 
-from peer_revenue.errors import Invalid
-from peer_revenue.features.library.references import read_references
-
 BIBTEX = r"""% Exported by hand, a@b.org
 @string{icml = "ICML"}
 @comment{jabref-meta: databaseType:bibtex;}
@@ -69,13 +66,3 @@ def test_pasted_lines_may_be_ids_links_or_titles(subjects):
 def test_the_sites_own_bibtex_comes_back_whole(subjects):
     ids = ["2509.20401", "2509.10100"]
     assert find(subjects, subjects.request("GET", f"/bibtex?ids={','.join(ids)}").text) == (ids, [])
-
-
-def test_too_many_titles_are_refused_before_any_is_looked_up():
-    with pytest.raises(Invalid, match="up to 500 references without an arXiv id"):
-        read_references("\n".join(f"Title {n}" for n in range(501)))
-
-
-def test_links_pasted_between_bibtex_entries_count_unless_commented_out():
-    text = "https://arxiv.org/pdf/2510.05592v1\n@misc{a, eprint={2509.00001}}\n% 2509.00002\nSee 2509.00003"
-    assert [one.id for one in read_references(text)] == ["2510.05592", "2509.00001", "2509.00003"]

@@ -21,6 +21,7 @@ from peer_revenue.cli.stand_ins import http_event
 from peer_revenue.errors import Refusal, TooLarge
 from peer_revenue.web.request import Event, subscriber
 from peer_revenue.web.resolver import problem_response
+from peer_revenue.web.routing import find_route
 
 Answer = Callable[[Lane, Event], Awaitable[Event]]
 
@@ -123,7 +124,7 @@ class LimitedConnection(H11Protocol):
         stalest.transport.abort()
 
 
-# The handlers refuse far smaller bodies, in their own words.
+# Unless a route takes more. Most refuse far smaller bodies, in their own words.
 MAX_REQUEST_BYTES = 1_000_000
 # A reply is written in parts, so that a slow reader can be told from one that has stopped.
 PART_BYTES = 65_536
@@ -139,7 +140,7 @@ class Application:
         # A request is cancelled only when the server stops without waiting for it.
         with suppress(asyncio.CancelledError):
             try:
-                if scope["client"] and (body := await _read_body(receive)) is not None:
+                if scope["client"] and (body := await _read_body(scope, receive)) is not None:
                     await _send(send, await self._respond(scope, scope["client"][0], body), scope["method"])
             except Refusal as refusal:
                 await _send(send, _refused(refusal), scope["method"])
@@ -159,14 +160,15 @@ def _joined_headers(scope: HTTPScope) -> dict[str, str]:
     return {name: (";" if name == "cookie" else ",").join(each) for name, each in values.items()}
 
 
-async def _read_body(receive: ASGIReceiveCallable) -> bytes | None:
+async def _read_body(scope: HTTPScope, receive: ASGIReceiveCallable) -> bytes | None:
     """None if the client hung up first."""
-    body = bytearray()
+    body, found = bytearray(), find_route(scope["method"], scope["path"])
+    limit = max(MAX_REQUEST_BYTES, found[0].route.most_bytes if found else 0)
     while (message := await receive())["type"] == "http.request":
         body += message["body"]
-        if len(body) > MAX_REQUEST_BYTES:
-            sentence = f"The limit for a request is {MAX_REQUEST_BYTES:,} bytes."
-            raise TooLarge("too_large", sentence, field="body", limit=MAX_REQUEST_BYTES)
+        if len(body) > limit:
+            sentence = f"The limit for a request is {limit:,} bytes."
+            raise TooLarge("too_large", sentence, field="body", limit=limit)
         if not message["more_body"]:
             return bytes(body)
     return None

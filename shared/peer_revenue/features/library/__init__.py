@@ -1,6 +1,6 @@
 """Saved papers, with their tags and notes: keeping, sharing, exporting and bringing in."""
 
-from peer_revenue.web.declaration import KEY, LARGE_BODY_BYTES, Feature, api, page, part
+from peer_revenue.web.declaration import KEY, LARGE_BODY_BYTES, LARGEST_BODY_BYTES, Feature, api, page, part
 
 FEATURE = Feature(
     site=[
@@ -13,6 +13,9 @@ FEATURE = Feature(
         api("POST /library/matches", "search_api.post_library_matches", most_bytes=LARGE_BODY_BYTES),
         api("POST /library/exports", "search_api.post_library_export", most_bytes=LARGE_BODY_BYTES),
         api("POST /recommendations/references", "search_api.find_cited", most_bytes=LARGE_BODY_BYTES),
+        api(
+            "POST /library/files", "search_api.post_library_file", most_bytes=LARGEST_BODY_BYTES, costly=True
+        ),
         part("/library/rows", "parts.post_library_rows"),
     ],
     orders=[

@@ -131,6 +131,11 @@ async function download(button, papers, name) {
 }
 
 onPress("[data-export]", (button) => download(button, chosen, chosenTag() ?? "library"));
+onPress("[data-bring-in]", async () => {
+  await import("./bring-in.js");
+  parts.adding.hidden = false;
+  one("#add-text").focus();
+});
 on("click", "[data-example]", ({ dataset }) => library.change(...JSON.parse(dataset.example)));
 
 document.addEventListener(LIBRARY, draw);
