@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from peer_revenue.cli import backup, importing, ingest, mail, operating, players, serve, words
+from peer_revenue.cli import backup, embed, importing, ingest, mail, operating, players, serve, words
 from peer_revenue.errors import Refusal
 from peer_revenue.runtime import logger
 from peer_revenue.store.base import Conflict, Unavailable
@@ -49,6 +49,7 @@ for command in (
     players.players,
     mail.mail,
     operating.reindex,
+    embed.embed,
     words.words,
     backup.export,
     backup.restore,

@@ -7,13 +7,12 @@ import click
 
 from peer_revenue.arxiv.schedule import parse_day
 from peer_revenue.cli.stand_ins import run_indexer, run_pricer
-from peer_revenue.cli.stores import upgrade_aloud, with_store
+from peer_revenue.cli.stores import require_files, upgrade_aloud, with_store
 from peer_revenue.features.trading.audit import run_audit
 from peer_revenue.features.trading.membership import set_suspended
 from peer_revenue.market.money import credits
 from peer_revenue.papers.calendar import Seal, read_calendar, seal_without_listing
 from peer_revenue.papers.publishing import publish_day, read_vocabulary
-from peer_revenue.runtime import current
 from peer_revenue.search.indexing import start_rebuild
 from peer_revenue.search.state import read_state
 from peer_revenue.store.base import FORMAT, STREAMED_PARTITION, Store
@@ -85,11 +84,7 @@ def suspend(store: Store, handle: str, lift: bool) -> None:
 @with_store()
 def reindex(store: Store) -> None:
     """Rebuild the search index from the store. A sound one answers searches meanwhile."""
-    if not current().files:
-        raise click.ClickException(
-            "The stack's indexer has not yet run on this table, so its bucket is not known. "
-            "Wait a minute, or name the bucket in PEER_REVENUE_BUCKET."
-        )
+    require_files()
     started = time.monotonic()
 
     def report() -> bool:

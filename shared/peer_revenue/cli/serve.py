@@ -17,6 +17,7 @@ from typing import Any
 import click
 
 from peer_revenue.cli.demo import fill_demo
+from peer_revenue.cli.embed import start_embedding
 from peer_revenue.cli.ingest import (
     TRY_THE_DEMO,
     announce_backfill,
@@ -44,8 +45,10 @@ from peer_revenue.store.sqlite import SqliteStore
 @click.option(
     "--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 picks a free one."
 )
-@click.option("--offline", is_flag=True, help="Never contact arXiv. The market does not close.")
-@click.option("--demo", is_flag=True, help="Offline, on a throwaway store of invented papers.")
+@click.option(
+    "--offline", is_flag=True, help="Never contact arXiv or Hugging Face. The market does not close."
+)
+@click.option("--demo", is_flag=True, help="Without arXiv, on a throwaway store of invented papers.")
 @click.option(
     "--public-url",
     metavar="URL",
@@ -122,6 +125,7 @@ def serve(
             stack.enter_context(every(seconds, job))
         if send_mail:
             stack.enter_context(every(1, send_mail))
+        start_embedding(prepare, fetch=not offline)
         click.echo(f"Peer Revenue is at {address}")
         serve_http(listener, prepare, TrustedProxies(trusted_proxy))
 

@@ -13,7 +13,7 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 from peer_revenue.papers.calendar import read_calendar
-from peer_revenue.runtime import Runtime, configure
+from peer_revenue.runtime import Runtime, configure, current
 from peer_revenue.search.state import recorded_bucket
 from peer_revenue.store.base import Store
 from peer_revenue.store.files import Files
@@ -87,6 +87,15 @@ def _open_bucket(store: Store, table: str) -> Files | None:
         return None
     copies = click.get_current_context().with_resource(TemporaryDirectory(prefix="peer-revenue-"))
     return S3Files(bucket, Path(copies, "index"))
+
+
+def require_files() -> Files:
+    if not (files := current().files):
+        raise click.ClickException(
+            "The stack's indexer has not yet run on this table, so its bucket is not known. "
+            "Wait a minute, or name the bucket in PEER_REVENUE_BUCKET."
+        )
+    return files
 
 
 def with_store(

@@ -1,7 +1,7 @@
 """The papers closest to a text or to other papers, by their vectors and their words together. See docs/closest.md."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -22,18 +22,25 @@ from peer_revenue.search.question import read_question
 from peer_revenue.search.sentence_model import Floats, SentenceModel, load_model, unit
 from peer_revenue.search.text import analyse, tokens
 from peer_revenue.search.translation import both, count, either, term, unscored
-from peer_revenue.search.vectors import Vectors, Words
+from peer_revenue.search.vectors import PaperVectors, Words
 from peer_revenue.store.base import Store
 from peer_revenue.store.files import Files
 
 # The scan keeps so many by their bits. Of those, and by words alone, so many are scored in full.
-SCANNED, BY_VECTOR, BY_WORDS = 1000, 200, 100
-# What words count for beside vectors, before a subject is widened and after.
-WORDS_AT_FIRST, WORDS_AT_LAST = 0.3, 0.5
+SCANNED, BY_VECTOR, BY_WORDS = 1000, 150, 100
+# What words count for beside vectors, in each round. After all but the last, the subject is widened.
+WORDS_WEIGH = (0.6, 0.8, 0.8)
 # It is widened by its first papers: their mean vector and their best stems, at these weights beside its own.
-WIDENED_BY, BEST_STEMS, THEIR_VECTOR, THEIR_STEMS = 20, 40, 0.7, 2.0
-# Below these the best paper is a weak match: its likeness, and with no vector its share of the words' weight.
-WEAK_VECTOR, WEAK_WORDS = 0.3, 0.4
+WIDENED_BY, BEST_STEMS, THEIR_VECTOR, THEIR_STEMS = 15, 30, 0.7, 4.0
+# A stem that more of the papers have widens nothing, and is slow to look for.
+COMMON = 0.1
+# At the end each of the first papers gains the mean score of those most like it.
+COMPARED, NEIGHBOURS = 100, 10
+# Widening finds a subject, and would bury the one paper that did just this. One that stands so far above the
+# first ten in the first round stays at the top, and the next few stay near it.
+STANDS_OUT, KEPT = 1.12, 5
+# Of `fit`. Under the first, the best paper is a weak match. Under the second, a paper is not worth watching for.
+WEAK, FAINT = 0.5, 0.35
 # As many as the model reads at once.
 WORDS_A_PIECE = 180
 # The share that has vectors is exact up to this many papers, and past that is of a sample.
@@ -52,6 +59,7 @@ class Subject:
 
 class Candidate(NamedTuple):
     key: int
+    score: float
     address: DocAddress
 
 
@@ -74,18 +82,20 @@ class Nearness:
     def __init__(
         self,
         store: Store,
-        files: Files,
+        files: Files | None,
         index: SearchIndex,
         scope: Scope = EVERYWHERE,
         rules: Query = EVERY_PAPER,
     ) -> None:
         self._store, self._index, self._searcher = store, index, index.searcher
         since = max(scope.since or date.min, index.looked_back_to or date.min)
-        self.vectors = Vectors.open(store, files, since, scope.until or date.max)
+        self.vectors = PaperVectors.open(store, files, since, scope.until or date.max)
         self._name = (rules, scope, index.looked_back_to)
         is_narrowed = self._name != (EVERY_PAPER, EVERYWHERE, None)
         self._filter = [index.filter(rules, scope)] if is_narrowed else []
         self._read: dict[int, Paper] = {}
+        self._rarities: Weights = index.lexicon.remember("rarities of stems", dict)
+        self._rarest = index.lexicon.rarity(0)
 
     @cached_property
     def model(self) -> SentenceModel | None:
@@ -109,105 +119,126 @@ class Nearness:
 
     def rarity(self, stem: str) -> float:
         """Zero for one that no paper has."""
-        papers = self._index.lexicon.papers_with((stem,), "stems")
-        return papers and self._index.lexicon.rarity(papers)
+        if stem not in self._rarities:
+            if not (papers := self._searcher.doc_freq("stems", stem)):
+                return 0
+            self._rarities[stem] = self._index.lexicon.rarity(papers)
+        return self._rarities[stem]
 
     def subject_of(self, text: str) -> Subject:
         vector, words = None, text.split()
         if self.model and words:
-            pieces = np.array_split(np.array(words), math.ceil(len(words) / WORDS_A_PIECE))
-            vector = self.vectors.centred(
-                np.mean([self.model.vector(" ".join(one)) for one in pieces], axis=0)
-            )
-        return Subject(self._best(stems_of(text)), vector)
+            starts = range(0, len(words), WORDS_A_PIECE)
+            pieces = [words[start : start + WORDS_A_PIECE] for start in starts]
+            vector = unit(np.sum([len(one) * self.model.vector(" ".join(one)) for one in pieces], axis=0))
+        return Subject(self.telling(stems_of(text)), vector)
 
-    def subject_of_paper(self, paper: Paper) -> Subject:
-        """It needs no model, if the paper has its vector."""
-        [vector] = self.vectors.of(np.array([fingerprint(paper)], np.uint64))
-        return Subject(self._best(stems_in(paper)), vector if vector.any() else None)
+    def telling(self, stems: Weights) -> Weights:
+        """The best of them. BM25 makes too much of a rare word, which here is often only the asker's own."""
+        best = sorted(stems, key=lambda one: -stems[one] * self.rarity(one))[:BEST_STEMS]
+        return {one: stems[one] / (self.rarity(one) or self._rarest) ** 0.5 for one in best}
+
+    def subjects_of(self, papers: Sequence[Paper]) -> list[Subject]:
+        """They need no model."""
+        vectors = (one if one.any() else None for one in self.vectors_of(papers))
+        return [Subject(self.telling(stems_in(paper)), next(vectors)) for paper in papers]
+
+    def vectors_of(self, papers: Sequence[Paper]) -> Floats:
+        return self.vectors.of(np.array(list(map(fingerprint, papers)), np.uint64))
 
     def closest(self, subject: Subject, limit: int, without: Collection[Paper] = ()) -> Closest:
         unwanted = set(map(fingerprint, without))
-        most = max(limit + len(unwanted), WIDENED_BY)
-        scanned = None if subject.vector is None or not self.share else self._scan(subject.vector, most)
-        first = self._ranked(subject, scanned, WORDS_AT_FIRST, WIDENED_BY)
-        widened = self._widened(subject, first)
-        ranked = [
-            one for one in self._ranked(widened, scanned, WORDS_AT_LAST, most) if one.key not in unwanted
-        ]
-        return Closest(self._papers(ranked[:limit]), subject, widened)
+        most = limit + len(unwanted)
+        scanned = self._scan(subject.vector, most) if subject.vector is not None and self.share else None
+        widened = subject
+        ranked = first = self._ranked(subject, scanned, WORDS_WEIGH[0], most)
+        for words_weigh in WORDS_WEIGH[1 : None if scanned else 2]:
+            widened = self._widened(subject, ranked[:WIDENED_BY])
+            ranked = self._ranked(widened, scanned, words_weigh, most)
+        if scanned:
+            ranked = self._among_neighbours(ranked)
+        if self.share < 1 and scanned:
+            ranked = self._with_the_rest(ranked, subject, most)
+        usual = sum(one.score for one in first[:10]) / 10
+        top = [one for one in first[:KEPT] if scanned and one.score > STANDS_OUT * usual]
+        ranked = [*top, *ranked[:10], *first[:KEPT], *ranked[10:]]
+        kept = {one.key: one for one in ranked if one.key not in unwanted}
+        return Closest(self._papers(list(kept.values())[:limit]), subject, widened)
 
     def closest_to_text(self, text: str, limit: int, without: Collection[Paper] = ()) -> Closest:
         """A paper whose title the text is, or has in full, comes first."""
         found, asked = self.closest(self.subject_of(text), limit, without), f" {' '.join(tokens(text))} "
-
-        def is_named(paper: Paper) -> bool:
-            title = f" {' '.join(tokens(paper.title))} "
-            return paper not in without and (title == asked or (title.count(" ") > 6 and title in asked))
-
-        papers = {one.id: one for one in (*filter(is_named, self._read.values()), *found.papers)}
+        titles = {f" {' '.join(tokens(one.title))} ": one for one in reversed(self._read.values())}
+        named = [one for one in titles if one == asked or (one.count(" ") > 6 and one in asked)]
+        first = (titles[one] for one in sorted(named, key=len, reverse=True) if titles[one] not in without)
+        papers = {one.id: one for one in (*first, *found.papers)}
         return replace(found, papers=list(papers.values())[:limit])
 
-    def good(self, subject: Subject, papers: Sequence[Paper]) -> list[Paper]:
-        """Those that are more than a weak match."""
-        vectors = self.vectors.of(np.array(list(map(fingerprint, papers)), np.uint64))
-        rarest = self._index.lexicon.rarity(1)
-        weights = {one: weight * (self.rarity(one) or rarest) for one, weight in subject.stems.items()}
-        needed = WEAK_WORDS * sum(sorted(weights.values())[-12:])
-
-        def is_good(paper: Paper, vector: Floats) -> bool:
-            if subject.vector is not None and vector.any():
-                return bool(vector @ subject.vector >= WEAK_VECTOR)
-            return sum(weights.get(one, 0) for one in stems_in(paper)) > needed
-
-        return [paper for paper, vector in zip(papers, vectors, strict=True) if is_good(paper, vector)]
-
-    def _best(self, stems: Weights) -> Weights:
-        return dict(sorted(stems.items(), key=lambda one: -one[1] * self.rarity(one[0]))[:BEST_STEMS])
+    def fit(self, subject: Subject, papers: Sequence[Paper]) -> list[float]:
+        """Of each, on a scale that holds between subjects: its likeness, and its share of the words."""
+        weights = {one: n * (self.rarity(one) or self._rarest) for one, n in subject.stems.items()}
+        whole, fits = sum(sorted(weights.values())[-12:]) or 1, []
+        for paper, vector in zip(papers, self.vectors_of(papers), strict=True):
+            words = min(sum(weights[one] for one in weights.keys() & stems_in(paper)) / whole, 1)
+            has_both = subject.vector is not None and vector.any()
+            fits.append(float(vector @ subject.vector) + 0.3 * words if has_both else words)
+        return fits
 
     def _widened(self, subject: Subject, first: list[Candidate]) -> Subject:
-        totals: Counter[str] = Counter()
+        totals: defaultdict[str, float] = defaultdict(float)
         holders: Counter[str] = Counter()
         shares = [1 / (1 + place / 5) for place in range(len(first))]
         for paper, share in zip(self._papers(first), shares, strict=False):
             weights = {one: n * self.rarity(one) for one, n in stems_in(paper).items()}
             scale = share / (math.hypot(*weights.values()) or 1)
-            totals.update({one: weight * scale for one, weight in weights.items()})
+            for one, weight in weights.items():
+                totals[one] += weight * scale
             holders.update(weights.keys())
-        best = dict([one for one in totals.most_common() if holders[one[0]] > 1][:BEST_STEMS])
-        own, theirs = (sum(n * self.rarity(one) for one, n in of.items()) for of in (subject.stems, best))
-        stems = Counter(
-            {one: weight * THEIR_STEMS * (own or 1) / theirs for one, weight in best.items() if theirs}
+        shared = (
+            one for one, papers in holders.items() if papers > 1 and self.rarity(one) > -math.log(COMMON)
         )
+        best = {one: totals[one] for one in sorted(shared, key=lambda one: -totals[one])[:BEST_STEMS]}
+        own, theirs = (sum(n * self.rarity(one) for one, n in of.items()) for of in (subject.stems, best))
+        stems = Counter({one: weight * THEIR_STEMS * (own or 1) / theirs for one, weight in best.items()})
         stems.update(subject.stems)
         if subject.vector is None or not first:
-            return Subject(dict(stems), None)
+            return Subject(dict(stems), subject.vector)
         mean = np.array(shares, np.float32) @ self.vectors.of(_keys_of(first))
         return Subject(dict(stems), unit(subject.vector + THEIR_VECTOR * unit(mean)))
 
     def _ranked(
         self, subject: Subject, scanned: tuple[Words, Floats] | None, words_weigh: float, most: int
     ) -> list[Candidate]:
+        """With `scanned`, only papers that have a vector."""
         words = either(Q.boost_query(term("stems", one), weight) for one, weight in subject.stems.items())
         by_words = self._search(words, max(most, BY_WORDS))
         if scanned is None or subject.vector is None:
-            return [one for one, _ in by_words][:most]
-        nearest = scanned[0][np.argsort(-scanned[1] @ subject.vector)[: max(most, BY_VECTOR)]]
+            return by_words
+        nearest = scanned[0][np.argsort(-(scanned[1] @ subject.vector))[: max(most, BY_VECTOR)]]
         # This also leaves out the vectors of texts that have since been corrected.
         picked = Q.boolean_query([(Occur.Must, _having(nearest)), (Occur.Should, words)])
-        pool = {one.key: (one, score) for one, score in (*self._search(picked, len(nearest)), *by_words)}
+        pool = list({one.key: one for one in (*self._search(picked, len(nearest)), *by_words)}.values())
         if not pool:
             return []
-        candidates, scores = zip(*pool.values(), strict=True)
-        vectors = self.vectors.of(_keys_of(candidates))
-        total = _scaled(vectors @ subject.vector) + words_weigh * _scaled(np.array(scores, np.float32))
-        ranked = [candidates[at] for at in np.argsort(-total, kind="stable") if vectors[at].any()]
-        # A paper with no vector keeps the place that its words give it.
-        embedded = {one.key for one in ranked}
-        for place, (one, _) in enumerate(by_words):
-            if one.key not in embedded:
-                ranked.insert(place, one)
-        return ranked[:most]
+        vectors, scores = self.vectors.of(_keys_of(pool)), np.array([one.score for one in pool], np.float32)
+        total = _scaled(vectors @ subject.vector) + words_weigh * _scaled(scores)
+        return _sorted(pool, np.where(vectors[:, 0], total, -np.inf))
+
+    def _among_neighbours(self, ranked: list[Candidate]) -> list[Candidate]:
+        if len(ranked) < COMPARED:
+            return ranked
+        first = ranked[:COMPARED]
+        vectors, scores = self.vectors.of(_keys_of(first)), np.array([one.score for one in first], np.float32)
+        neighbours = np.argsort(-(vectors @ vectors.T), axis=1)[:, 1 : NEIGHBOURS + 1]
+        return _sorted(first, scores + scores[neighbours].mean(axis=1)) + ranked[COMPARED:]
+
+    def _with_the_rest(self, ranked: list[Candidate], subject: Subject, most: int) -> list[Candidate]:
+        """A paper with no vector keeps the place that words alone give it."""
+        by_words = self._ranked(subject, None, 1, most)
+        by_words = self._ranked(self._widened(subject, by_words[:WIDENED_BY]), None, 1, most)
+        for place in np.flatnonzero(~self.vectors.has(_keys_of(by_words))):
+            ranked.insert(place, by_words[place])
+        return ranked
 
     def _scan(self, vector: Floats, most: int) -> tuple[Words, Floats]:
         """The keys and vectors of some papers in scope, among which are the nearest."""
@@ -233,15 +264,15 @@ class Nearness:
         found: Any = self._searcher.search(query, most, count=False, order_by_field="fingerprint")
         return np.array([key for key, _ in found.hits], np.uint64)
 
-    def _search(self, query: Q, most: int) -> list[tuple[Candidate, float]]:
+    def _search(self, query: Q, most: int) -> list[Candidate]:
         hits = self._searcher.search(both([query, *self._filter]), max(most, 1), count=False).hits
         keys: Any = self._searcher.fast_field_values("fingerprint", [address for _, address in hits])
-        return [(Candidate(key, address), score) for key, (score, address) in zip(keys, hits, strict=True)]
+        return [(Candidate(key, score, address)) for key, (score, address) in zip(keys, hits, strict=True)]
 
     def _papers(self, candidates: list[Candidate]) -> list[Paper]:
-        ids = {self._searcher.doc(at)["id"][0]: key for key, at in candidates if key not in self._read}
+        ids = {self._searcher.doc(at)["id"][0]: key for key, _, at in candidates if key not in self._read}
         self._read |= {ids[one]: paper for one, paper in read_papers(self._store, ids).items()}
-        return [self._read[key] for key, _ in candidates if key in self._read]
+        return [self._read[key] for key, _, _ in candidates if key in self._read]
 
 
 def recent_keys(store: Store, files: Files, index: SearchIndex, text: str, since: date) -> list[int]:
@@ -249,7 +280,8 @@ def recent_keys(store: Store, files: Files, index: SearchIndex, text: str, since
     question = read_question(text)
     near = Nearness(store, files, index, Scope(since=since), question.rules)
     found = near.closest(near.subject_of(question.prose), WATCHED_PAPERS)
-    return list(map(fingerprint, near.good(found.asked, found.papers)))
+    fits = near.fit(found.asked, found.papers)
+    return [fingerprint(paper) for paper, fit in zip(found.papers, fits, strict=True) if fit >= FAINT]
 
 
 def stems_in(paper: Paper) -> Weights:
@@ -261,6 +293,12 @@ _remembered_stems = lru_cache(maxsize=1024)(stems_of)
 
 def _keys_of(candidates: Sequence[Candidate]) -> Words:
     return np.array([one.key for one in candidates], np.uint64)
+
+
+def _sorted(candidates: list[Candidate], scores: Floats) -> list[Candidate]:
+    order = np.argsort(-scores, kind="stable")
+    in_order = zip(map(candidates.__getitem__, order.tolist()), scores[order].tolist(), strict=True)
+    return [Candidate(one.key, score, one.address) for one, score in in_order if score > -math.inf]
 
 
 def _having(keys: Words) -> Q:

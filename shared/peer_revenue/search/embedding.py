@@ -19,7 +19,14 @@ from peer_revenue.search.documents import VERSION
 from peer_revenue.search.segments import UNNAMED_SECONDS, DamagedIndex, checksum, searcher_of
 from peer_revenue.search.sentence_model import SentenceModel
 from peer_revenue.search.state import Segment, read_state
-from peer_revenue.search.vectors import VectorFile, Vectors, VectorState, bits_of, read_table, vector_files
+from peer_revenue.search.vectors import (
+    PaperVectors,
+    VectorFile,
+    VectorState,
+    bits_of,
+    read_table,
+    vector_files,
+)
 from peer_revenue.store.base import Store
 from peer_revenue.store.files import Files
 from peer_revenue.store.retry import retried
@@ -57,7 +64,7 @@ def embed_some(store: Store, index_files: Files, load: Callable[[], SentenceMode
             if time.time() > listed[name].modified + UNNAMED_SECONDS:
                 files.delete(name)
         return None
-    vectors = Vectors(state, [table for one in sound if (table := read_table(files, one)) is not None])
+    vectors = PaperVectors(state, [table for one in sound if (table := read_table(files, one)) is not None])
     try:
         lacking = _lacking(index_files, sorted(waiting, key=lambda one: one.days, reverse=True), vectors)
     except DamagedIndex:
@@ -72,11 +79,18 @@ def embed_some(store: Store, index_files: Files, load: Callable[[], SentenceMode
     return len(held) if held or not lacking else None
 
 
+def progress(store: Store) -> tuple[int, int]:
+    """About how many papers have a vector, and how many there are."""
+    index = read_state(store)
+    papers = sum(one.papers for one in index.segments) if index else 0
+    return min(sum(one.papers for one in VectorState().load(store).files), papers), papers
+
+
 def _is_sound(files: Files, file: VectorFile, size: int) -> bool:
     return size == file.size and (not files.is_local(file.name) or read_table(files, file) is not None)
 
 
-def _lacking(index_files: Files, waiting: list[Segment], vectors: Vectors) -> dict[str, int]:
+def _lacking(index_files: Files, waiting: list[Segment], vectors: PaperVectors) -> dict[str, int]:
     """The fingerprints of the next papers, by id. The segments that this completes are noted as done."""
     lacking: dict[str, int] = {}
     for segment in waiting:
@@ -110,6 +124,8 @@ def _add(
         np.save(path, np.ascontiguousarray(table[:, table[0].argsort()]))
         span = min(days), max(days)
         state.files.append(
-            VectorFile(name=path.name, size=path.stat().st_size, crc=checksum(path), days=span)
+            VectorFile(
+                name=path.name, papers=table.shape[1], size=path.stat().st_size, crc=checksum(path), days=span
+            )
         )
         files.put(path.name, path)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from peer_revenue.errors import Invalid
-from peer_revenue.search.query import EVERY_PAPER, MAX_WORDS, Query, is_a_search, parse_query
+from peer_revenue.search.query import CLOSEST, MAX_WORDS, Query, is_a_search, parse_query
 from peer_revenue.search.text import without_tex
 
 LONGEST_QUESTION = 4000
@@ -23,7 +23,11 @@ _PROSE = re.compile(r"""-[\d.]+\W*|\((?!.*(?:\sOR\s|\w:\S)).*\)|[^"“”«»:]*
 @dataclass(frozen=True)
 class Question:
     prose: str
-    rules: Query = EVERY_PAPER
+    typed_rules: list[str]
+
+    @property
+    def rules(self) -> Query:
+        return parse_query(" ".join(self.typed_rules))
 
 
 def read_question(text: str) -> Question:
@@ -31,7 +35,10 @@ def read_question(text: str) -> Question:
     if len(text.replace("\r\n", "\n")) > LONGEST_QUESTION:
         sentence = f"A question can have up to {LONGEST_QUESTION:,} characters. Its abstract is enough."
         raise Invalid("text_too_long", sentence, field="text", limit=LONGEST_QUESTION)
-    parts = [_NOT.sub("-", part) for part in _PART.findall(without_tex(text.replace("\ufeff", "")))]
+    parts = [
+        _NOT.sub("-", part)
+        for part in _PART.findall(without_tex(CLOSEST.sub("", text.replace("\ufeff", ""))))
+    ]
     if len(parts) > MAX_WORDS // 2:
         rules = [*takewhile(_is_rule, parts), *takewhile(_is_rule, reversed(parts))]
     else:
@@ -39,7 +46,7 @@ def read_question(text: str) -> Question:
     # A phrase that is demanded also says what the question is about.
     prose = (part for part in parts if part not in rules or not re.match(r"-|(?!ti:|abs:|all:)\w+:", part))
     words = re.sub(r"\b(?:ti|abs|all):|\b(?:OR|AND)\b", "", " ".join(prose))
-    return Question(words.strip(), parse_query(" ".join(dict.fromkeys(rules))))
+    return Question(words.strip(), list(dict.fromkeys(rules)))
 
 
 def _is_rule(part: str) -> bool:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from peer_revenue.model import Model
 from peer_revenue.search.segments import change_mark, checksum
-from peer_revenue.search.sentence_model import Floats, unit
+from peer_revenue.search.sentence_model import Floats
 from peer_revenue.search.state import STATE
 from peer_revenue.store.base import Item, Key, Store, Unavailable
 from peer_revenue.store.files import Files
@@ -27,6 +27,7 @@ Words = NDArray[np.uint64]
 
 class VectorFile(Model):
     name: str
+    papers: int
     size: int
     crc: int
     # The range of its papers' first days.
@@ -77,13 +78,16 @@ def bits_of(vectors: Floats) -> Words:
     return np.packbits(vectors > 0, axis=-1).view(np.uint64)
 
 
-class Vectors:
+class PaperVectors:
     def __init__(self, state: VectorState, tables: Sequence[Words]) -> None:
-        self.state, self.tables, self._mean = state, tables, np.array(state.mean, np.float32)
+        self.state, self.tables, self._size = state, tables, len(state.mean)
 
     @classmethod
-    def open(cls, store: Store, index_files: Files, since: date = date.min, until: date = date.max) -> Self:
+    def open(
+        cls, store: Store, index_files: Files | None, since: date = date.min, until: date = date.max
+    ) -> Self:
         """Those of the papers first announced between these days, and perhaps others."""
+        assert index_files, "There is no index without them."
         state, files = VectorState().load(store), vector_files(index_files)
         wanted = [one for one in state.files if one.days[0] <= until and one.days[1] >= since]
         if not all(files.is_local(one.name) for one in wanted):
@@ -93,9 +97,6 @@ class Vectors:
             state.done = []
         return cls(state, tables)
 
-    def centred(self, vectors: Floats) -> Floats:
-        return unit(vectors - self._mean)
-
     def has(self, keys: Words) -> NDArray[np.bool_]:
         return self._find(keys)[0]
 
@@ -104,7 +105,7 @@ class Vectors:
         found, bits = self._find(keys)
         signs = np.unpackbits(bits.view(np.uint8), axis=1).astype(np.float32)
         signs -= 0.5
-        signs *= found[:, None] * np.float32(2 / max(len(self._mean), 1) ** 0.5)
+        signs *= found[:, None] * np.float32(2 / max(self._size, 1) ** 0.5)
         return signs
 
     def nearest(self, vector: Floats, most: int, among: Words | None = None) -> Words:
@@ -123,7 +124,7 @@ class Vectors:
         return np.concatenate([one[0][far <= furthest] for one, far in zip(tables, distances, strict=True)])
 
     def _find(self, keys: Words) -> tuple[NDArray[np.bool_], Words]:
-        found, bits = np.zeros(len(keys), bool), np.zeros((len(keys), len(self._mean) // 64), np.uint64)
+        found, bits = np.zeros(len(keys), bool), np.zeros((len(keys), self._size // 64), np.uint64)
         for table in self.tables:
             places = table[0][:-1].searchsorted(keys)
             here = table[0][places] == keys

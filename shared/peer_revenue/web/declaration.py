@@ -86,6 +86,11 @@ def page(path: str, handler: str, query: str = "", *, costly: bool = False) -> R
     return Route("page", "GET", path, handler, query=tuple(query.split()), costly=costly)
 
 
+def form(path: str, handler: str, fields: str) -> Route:
+    """A page whose parameters are posted, so that no address, log or cache has them."""
+    return Route("page", "POST", path, handler, query=tuple(fields.split()), most_bytes=LARGE_BODY_BYTES)
+
+
 @dataclass(frozen=True)
 class Feature:
     # Its routes, by the function that serves them. Only `orders` sees who is asking, and only it writes.

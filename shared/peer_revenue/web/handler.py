@@ -2,7 +2,7 @@
 
 from base64 import b64decode
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import parse_qsl, quote
 
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.api_gateway import ResponseBuilder
@@ -29,6 +29,9 @@ def respond(function: str, event: Event, context: LambdaContext) -> Event:
         return _built(Response(308, body="", headers=CACHE_BRIEFLY | {"Location": location}), event)
     query, cookies = event.get("queryStringParameters") or {}, event.get("cookies") or []
     route = served.route if served else None
+    if route and route.kind == "page" and method == "POST":
+        body = event.get("body") or ""
+        query = dict(parse_qsl(b64decode(body).decode("latin-1") if event.get("isBase64Encoded") else body))
     CURRENT_REQUEST.set(Request(method, path, headers, query, cookies, http["sourceIp"], route))
     LOOKED_BACK_TO.set(None)
     with request_deadline():

@@ -131,7 +131,7 @@ def _work(pipe: Connection, prepare: Callable[[], object], log_level: int) -> No
     # Ctrl-C reaches the whole group, and the server first lets running requests finish.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    threading.Thread(target=end_with_the_server, daemon=True).start()
     logging.basicConfig(format="%(message)s")
     logger.setLevel(log_level)
     prepare()
@@ -144,7 +144,7 @@ def _work(pipe: Connection, prepare: Callable[[], object], log_level: int) -> No
         return
 
 
-def _end_with_the_server() -> None:
+def end_with_the_server() -> None:
     """Even when the server is killed, and in the middle of a request."""
     if server := multiprocessing.parent_process():
         server.join()

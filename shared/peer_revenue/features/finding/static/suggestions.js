@@ -9,5 +9,5 @@ box.list.replaceChildren(...Object.entries(names).map(([value, label]) => make("
 
 box.addEventListener("input", ({ inputType = "insertReplacementText" }) => {
   const picked = inputType === "insertReplacementText";
-  if (picked && Object.hasOwn(names, box.value)) box.form.submit();
+  if (picked && Object.hasOwn(names, box.value)) box.form.requestSubmit();
 });

@@ -1,7 +1,7 @@
 // Writing a saved paper's tags and note. Only what the reader altered is sent, so another device's edits stand.
 
 import { make, notify, on, onKeys, onSubmit, one, press, withdraw, without } from "./dom.js";
-import { library, savedPapers, tagCounts } from "./saved.js";
+import { library, savedPapers, tagCounts, tidyTag } from "./saved.js";
 import { forget, outbox, outboxName, recall, remember } from "./storage.js";
 import { unsent } from "./synced.js";
 
@@ -15,9 +15,7 @@ let before;
 const draftName = (id = before.id) => outboxName(["draft", id]);
 
 const length = (text) => [...text].length;
-/** As `parse_tag` in features/library/saved.py. */
-const tidy = (tag) => tag.toLowerCase().replace(/[\s\x1c-\x1f\x85]+/g, " ").replace(/^[# ]+/, "").trim().toWellFormed();
-const typedTags = () => [...new Set(fields.tags.value.split(/[,，]/).map(tidy).filter(Boolean))];
+const typedTags = () => [...new Set(fields.tags.value.split(/[,，]/).map(tidyTag).filter(Boolean))];
 
 function offerTags() {
   const add = (tag) => {

@@ -13,6 +13,8 @@ const dayOf = (time) => new Date(time).toISOString().slice(0, 10);
 /** A tag is kept in the address's fragment, which no server sees. */
 export const chosenTag = () => new URLSearchParams(location.hash.slice(1)).get("tag");
 export const tagFragment = (tag) => (tag ? `#${new URLSearchParams({ tag })}` : "");
+/** As `parse_tag` in features/library/saved.py. */
+export const tidyTag = (tag) => tag.toLowerCase().replace(/[\s\x1c-\x1f\x85]+/g, " ").replace(/^[# ]+/, "").trim().toWellFormed();
 
 /** A tag's key is "ID,TAG". */
 function apply(copy, changes) {

@@ -2,7 +2,7 @@
 
 import "./own-lists.js";
 import { api } from "./api.js";
-import { all, announce, asksForNewTab, on, onKeys, one, toast } from "./dom.js";
+import { address, all, announce, asksForNewTab, on, onKeys, one, toast } from "./dom.js";
 import { farewell, handle, remember } from "./storage.js";
 
 for (const row of all("[data-handle]")) row.classList.toggle("you", row.dataset.handle === handle());
@@ -20,10 +20,21 @@ on("click", "[data-to-lab]", async (button) => (await import("./add-to-lab.js"))
 // The second half of a double click lands on whatever the first put there, and must not dismiss it.
 on("click", "[data-close]", (button, event) => event.detail < 2 && button.closest("dialog").close());
 
+// The search box is posted, for the sake of a long text. A short one goes straight to its address.
+on("submit", "form[action='/closest']", (form, event) => {
+  if (form.q.value.trim().length > 200) return;
+  event.preventDefault();
+  location.assign(address("/search", { ...Object.fromEntries(new FormData(form)), q: form.q.value.replace(/\s+/g, " ").trim() }));
+});
+on("keydown", ".search-box textarea", ({ form }, event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  form.requestSubmit();
+});
 on("focusin", ".jump input", () => import("./suggestions.js"));
 onKeys({
   "/"() {
-    const box = one(".search-box input") ?? one(".jump input");
+    const box = one(".search-box :is(textarea, input)") ?? one(".jump input");
     box.focus();
     box.select();
   },

@@ -1,0 +1,155 @@
+"""What a question is answered with: the closest papers, why each is there, and what the answer is worth."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import accumulate
+from weakref import WeakKeyDictionary
+
+from peer_revenue.accounts.throttle import Limit, RateWindow
+from peer_revenue.errors import Invalid
+from peer_revenue.papers.paper import Paper, read_papers
+from peer_revenue.runtime import current
+from peer_revenue.search.closest import WEAK, Closest, Nearness, stems_of
+from peer_revenue.search.documents import stemmer
+from peer_revenue.search.index import SearchIndex
+from peer_revenue.search.marking import mark, text_of
+from peer_revenue.search.opening import current_index
+from peer_revenue.search.query import CLOSEST, EVERYWHERE, Scope, any_of, parse_query, phrase_query
+from peer_revenue.search.question import read_question
+from peer_revenue.search.text import tokens
+from peer_revenue.store.base import Store
+from peer_revenue.web.request import client_address
+
+# A search with fewer hits than this, or with this many words, goes on with the closest papers.
+FEW_HITS, A_SENTENCE = 10, 6
+QUESTIONS = Limit("questions", "questions from one address", 240, 60)
+MOST_CLIENTS = 10_000
+# Of the papers, those that may be older than an answer says that they go back. A listing cross-lists a few.
+STRAYS = 0.01
+_ALL_BUT_MATHS = re.compile(r"(<math\b.*?</math>)|<(/?(?:p|li|br)\b)?[^>]*>", re.DOTALL)
+_SENTENCE = re.compile(
+    r"(?:<math\b.*?</math>|[^<])+?(?:(?<!\bal)(?<!\bvs)(?<!\b[A-Zeg])[.?!](?=\s+[A-Z<(“])|$)", re.DOTALL
+)
+
+# In memory, as the function that answers can write nothing.
+_asked: WeakKeyDictionary[Store, dict[str, RateWindow]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Near:
+    paper: Paper
+    # The sentence of its abstract that is nearest to what was asked, as HTML, and the words that both have.
+    excerpt: str
+    shared_terms: list[str]
+    # For a bibliography, the title of the entry that it is nearest to.
+    near: str | None = None
+
+    @property
+    def sentence(self) -> str:
+        return text_of(self.excerpt)
+
+    def marked(self, html: str) -> str:
+        return mark(any_of(map(phrase_query, self.shared_terms)), html, "abstract")
+
+
+@dataclass(frozen=True)
+class Answer:
+    results: list[Near]
+    weak: bool
+    by_meaning: float
+    # How many papers are in the category and dates, and the month that all but a few go back to.
+    searched: int
+    back_to: date | None
+    # Its most telling words, in the order that they were typed.
+    telling: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Found:
+    """The papers that have every word, and then the closest of the others."""
+
+    total: int
+    matches: list[Paper]
+    closest: Answer | None
+
+
+def search_then_closest(text: str, scope: Scope = EVERYWHERE, limit: int = 25) -> Found:
+    """As the search box answers. There are up to `limit` papers in all."""
+    index, total, matches = current_index(scope.since, scope.until), 0, []
+    read_question(text)
+    try:
+        hits = index.search(parse_query(text), scope, limit=limit)
+        stored = read_papers(current().store, hits.ids)
+        total, matches = hits.total, [stored[one] for one in hits.ids if one in stored]
+    except Invalid as refusal:
+        if refusal.code != "query_too_long":
+            raise
+    room = limit - len(matches)
+    return Found(total, matches, going_on(index, text, scope, total, matches, room) if room else None)
+
+
+def going_on(
+    index: SearchIndex, text: str, scope: Scope, total: int, shown: Collection[Paper], limit: int
+) -> Answer | None:
+    """What follows a search's `total` hits, if anything should. Weak matches do not follow real ones."""
+    is_sentence = len(read_question(text).prose.split()) >= A_SENTENCE
+    if (total >= FEW_HITS and not is_sentence) or (total and CLOSEST.search(text)):
+        return None
+    answer = closest_to(index, text, scope, limit, shown)
+    return answer if answer.results and not (total and answer.weak) else None
+
+
+def closest_to(
+    index: SearchIndex, text: str, scope: Scope, limit: int, without: Collection[Paper] = ()
+) -> Answer:
+    question = read_question(text)
+    nearness = Nearness(current().store, current().files, index, scope, question.rules)
+    found = nearness.closest_to_text(question.prose, limit, without)
+    weak = max(nearness.fit(found.asked, found.papers), default=0) < WEAK
+    # A model finds something for any letters at all.
+    papers = [] if weak and not any(map(nearness.rarity, found.asked.stems)) else found.papers
+    telling = words_of(question.prose, found.asked.stems)
+    results = [explained(nearness, paper, found) for paper in papers]
+    return Answer(results, weak, nearness.share, *reach(index, scope), telling)
+
+
+def explained(nearness: Nearness, paper: Paper, found: Closest, near: str | None = None) -> Near:
+    """The words that a subject was widened by count too, as a question is often in other words than its answer."""
+    asked, widened = found.asked.stems, found.widened.stems
+
+    def nearness_of(sentence: str) -> float:
+        stems = stems_of(text_of(sentence) if "<" in sentence else sentence)
+        weights = (
+            (asked.get(one, 0) + widened[one]) * nearness.rarity(one) for one in stems if one in widened
+        )
+        return sum(weights) / (len(stems) + 20)
+
+    html = _ALL_BUT_MATHS.sub(lambda tag: tag[1] or " " * bool(tag[2]), paper.abstract_html)
+    excerpt = max(_SENTENCE.findall(html), key=nearness_of, default="").strip()
+    shared = words_of(f"{paper.title_plain} {text_of(excerpt)}", asked)
+    return Near(paper, excerpt, shared, near)
+
+
+def words_of(text: str, stems: Collection[str]) -> list[str]:
+    words = dict.fromkeys(tokens(text))
+    return [word for word in words if any(one in stems for one in stemmer().analyze(word))]
+
+
+def reach(index: SearchIndex, scope: Scope) -> tuple[int, date | None]:
+    def find() -> tuple[int, date | None]:
+        totals = index.totals(scope)
+        dated = sorted([*totals.days.items(), *totals.months.items()])
+        so_far = zip(dated, accumulate(papers for _, papers in dated), strict=True)
+        return totals.total, next((day for (day, _), n in so_far if n > STRAYS * totals.total), None)
+
+    return index.lexicon.remember(("reach", scope, index.looked_back_to), find)
+
+
+def count_question(times: int = 1) -> None:
+    """Against the rate limit of whoever is asking."""
+    windows, address = _asked.setdefault(current().store, {}), client_address()
+    if len(windows) >= MOST_CLIENTS:
+        windows.clear()
+    windows[address] = QUESTIONS.spend(windows.get(address), current().clock(), times)
