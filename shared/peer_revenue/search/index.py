@@ -34,7 +34,7 @@ _EVERY_BUCKET = 60_000
 # The most frequent authors of a search are sought among this many of each segment's.
 AUTHORS_A_SEGMENT = 1000
 # A title is sought by no more words than this, nor by more than three once this many titles have them.
-TITLE_TOKENS, TITLES_READ = 24, 50_000
+TITLE_TOKENS, TITLES_READ = 64, 50_000
 _CURSORS = {"relevance": re.compile(r"r([0-9]{1,4})"), "date": re.compile(r"d([0-9]{1,18})")}
 
 

@@ -227,21 +227,24 @@ def _table(text: str, header: re.Match[str]) -> tuple[list[Reference | str], int
     names, found, is_after_gap = next(rows), list[Reference | str](), False
     is_own, end = {"appeared", "status"} <= {name.strip().lower() for name in names}, place
     for row in rows:
-        line = text[end:place]
-        if len(row) > 1 and _START.match(line) and _is_header(line):
+        line, is_blank = text[end:place], not "".join(row).strip()
+        if (other := _START.match(text, end)) and (not other["header"] or _is_header(line)):
             break
-        if not (is_blank := not "".join(row).strip()):
-            is_odd = (
-                is_after_gap or len(row) == 1 or _MARKER.match(line) or "".join(row[len(names) :]).strip()
-            )
-            if len(row) == len(names) or not is_odd:
-                # The export puts a mark before what a spreadsheet would run.
-                cells = (re.sub(r"^'(?=\s*[=+\-@])", "", cell) for cell in row)
-                found.append(_entry(zip(names, cells, strict=False), line, is_own=is_own))
-            elif is_after_gap or _START.match(text, end):
-                break
-            else:
-                found += _running_text(line)
+        # A citation has commas too, but with a space after each.
+        is_prose = (
+            ", " in line and not re.search('^"|,"', line) and (header[0][0] == '"' or len(row) != len(names))
+        )
+        is_odd = is_after_gap or len(row) == 1 or _MARKER.match(line) or "".join(row[len(names) :]).strip()
+        if is_blank:
+            pass
+        elif not (is_prose and rows.dialect.delimiter == ",") and (len(row) == len(names) or not is_odd):
+            # The export puts a mark before what a spreadsheet would run.
+            cells = (re.sub(r"^'(?=\s*[=+\-@])", "", cell) for cell in row)
+            found.append(_entry(zip(names, cells, strict=False), line, is_own=is_own))
+        elif is_after_gap:
+            break
+        else:
+            found += _running_text(line)
         end, is_after_gap = place, is_blank
     return found, end
 
@@ -356,10 +359,18 @@ def _running_text(text: str) -> Found:
             yield from [_short(line)] if line.startswith(("%", "```")) else _line(line)
 
 
+def _is_wrapped(lines: Sequence[str]) -> bool:
+    """Whether these are citations from a page of fixed width, where only a line that ends one is short."""
+    unended = [line for line in lines if not _ENDS.search(line[-200:].rstrip())]
+    width = max(map(len, lines))
+    full = sum(len(line) > 0.7 * width or line.endswith(("-", ",")) for line in unended)
+    is_prose = any(line.rstrip().endswith(".") for line in lines) and any(map(YEAR.search, lines))
+    return is_prose and width < 150 and 4 * len(unended) >= len(lines) and full >= 0.7 * len(unended)
+
+
 def _unwrapped(lines: Sequence[str]) -> Iterator[str]:
     """Joins the lines of a reference that a PDF or an editor has wrapped."""
-    broken = sum(bool(re.search(r"^[a-z]+[ .,]|[a-z][,-]$", line)) for line in lines[:200])
-    is_wrapped = 5 * broken >= min(len(lines), 200) > 1 and any(map(YEAR.search, lines[:200]))
+    is_wrapped = len(lines) > 1 and _is_wrapped(lines[:200])
     held, is_listed, indent = "", False, 0
     for line in filter(str.strip, lines):
         marker = _MARKER.match(line)

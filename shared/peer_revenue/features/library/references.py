@@ -28,6 +28,9 @@ MARKS, CHARACTERS_A_MARK, FEWEST_MARKS = '{}[,="\n', 10, 250_000
 CANDIDATES, MOST_ASKED = 6, 3
 # With this many letters, a title is hardly another work's too. "Deep learning" is many works'.
 LONG_TITLE = 30
+# How alike two titles must be to take one for the other renamed, given its id and author, and to ask about it,
+# given its author or with no author.
+RENAMED, NEAR, VERY_NEAR = 0.3, 0.65, 0.8
 # What may stand on either side of a title in a citation. A colon may not, as it leads to a subtitle.
 _BREAK = re.compile(r"[.,;!?\"“”‘«»()\[\]|*/—\t]|’(?!\w)|\s[-–']+|[-–']\s|(?<=\d{4})\s|\s(?=\d{4}|by |arXiv)")
 _NAMES = re.compile(
@@ -79,8 +82,12 @@ def find_references(references: Sequence[Reference]) -> list[Match]:
     return [lookup.match(_Cited(one), by_id.get(one.id or "")) for one in references]
 
 
-def _title(paper: Paper) -> str:
-    return " ".join(without_tex(paper.title).split())
+def _plain(source: str) -> str:
+    return " ".join(re.sub("[{}]", "", without_tex(source)).split())
+
+
+def _terms(text: str) -> set[str]:
+    return set(tokens(text)) - FUNCTION_WORDS
 
 
 def _words(plain: str) -> list[str]:
@@ -100,11 +107,13 @@ class _Cited:
 
     @cached_property
     def text(self) -> str:
-        return re.sub("[{}]", "", without_tex(self.reference.title or self.reference.citation))
+        return _plain(self.reference.title or self.reference.citation)
 
     @cached_property
-    def terms(self) -> set[str]:
-        return set(tokens(self.text)) - FUNCTION_WORDS
+    def _sentences(self) -> list[set[str]]:
+        """A link's address has a bar after each word, so the whole counts as one too."""
+        parts = [] if self.reference.title else re.split(r'[|"“”]|\. ', self.text)
+        return [_terms(self.text), *(terms for terms in map(_terms, parts) if len(terms) > 2)]
 
     @cached_property
     def _pieces(self) -> list[str]:
@@ -118,41 +127,43 @@ class _Cited:
         return any(whole.startswith(one, at) and at + len(one) in breaks for one in titles for at in breaks)
 
     def likeness(self, paper: Paper) -> float:
-        """The share of the title's words that it has."""
-        theirs = set(tokens(paper.title)) - FUNCTION_WORDS
-        return len(theirs & self.terms) / max(1, len(theirs), len(self.terms) if self.reference.title else 0)
+        """From 0 to 1, by the words that its title shares with the likest sentence here."""
+        theirs = _terms(paper.title)
+        return max(2 * len(theirs & ours) / max(1, len(theirs) + len(ours)) for ours in self._sentences)
 
     def is_by_authors_of(self, paper: Paper) -> bool | None:
         """None if it names nobody, or only a team, whose name is written in many ways."""
-        if self.reference.title:
-            name = re.sub("[{}]", "", without_tex(self.reference.first_author))
-            # The whole list may be in one cell, and the surname may come first.
-            ours = {piece for piece in parse_name(name.partition(",")[0]).pieces[-2:] if piece[1:]}
-            if ours & {piece for one in paper.authors for piece in parse_name(one).pieces[-1:]}:
-                return True
-            return None if not ours or is_group(name) or is_group("".join(paper.authors[:1])) else False
-        rest = set(_words(self.text.replace("'", "").replace("’", ""))) - set(_words(_title(paper)))
-        if any(rest.intersection(parse_name(one).pieces[-1:]) for one in paper.authors[:2]):
-            return True
-        return False if _NAMES.search(self.text) and not is_group("".join(paper.authors[:1])) else None
+        is_entry = bool(self.reference.title)
+        names = _plain(self.reference.first_author) if is_entry else self.text
+        words = _words(re.sub("['’]", "", names))
+        theirs = [parse_name(one).pieces or [""] for one in paper.authors[: None if is_entry else 3]]
+        # A surname is not enough, as many share it. Its initial, a co-author, "et al." or a year must be next to it.
+        for *given, surname in theirs:
+            for at in (at for at, word in enumerate(words) if word == surname):
+                beside = words[max(0, at - 3) : at] + words[at + 1 : at + 2]
+                if not (given and beside) or any(one[0] == given[0][0] for one in beside):
+                    return True
+                if re.fullmatch(r"et|\d{4}[a-z]?", beside[-1]) or any(one[-1] in beside for one in theirs):
+                    return True
+        has_names = words and not is_group(names) if is_entry else _NAMES.search(names)
+        return False if has_names and not is_group("".join(paper.authors[:1])) else None
 
     def verdict(self, paper: Paper) -> Literal["sure", "perhaps"] | None:
         has_title, likeness = self.has_title(paper), self.likeness(paper)
-        if not has_title and likeness < 0.6:
+        if not has_title and likeness < NEAR:
             return None
-        by_them, letters = self.is_by_authors_of(paper), _letters(_title(paper))
+        by_them, letters = self.is_by_authors_of(paper), _letters(_plain(paper.title))
+        is_long, is_bare = len(letters) >= LONG_TITLE, letters == "".join(self._pieces)
         if not has_title:
-            is_near = by_them or (by_them is None and likeness >= 0.8 and len(letters) >= LONG_TITLE)
-            return "perhaps" if is_near else None
-        is_bare = letters == "".join(self._pieces)
-        # A work that is years older is a namesake.
-        years = [self.reference.year] if self.reference.title else YEAR.findall(self.text)
-        is_older = max(map(int, filter(None, years)), default=9999) < paper.appeared.day.year - 1
-        if by_them or (is_bare and not self.reference.title):
+            return "perhaps" if by_them or (by_them is None and likeness >= VERY_NEAR) else None
+        # A work that is years older may be a namesake.
+        years = [int(one) for one in YEAR.findall(self.text) if one not in letters]
+        is_older = (self.reference.year or max(years, default=9999)) < paper.appeared.day.year - 1
+        if not is_older and (by_them or (by_them is None and (is_bare or is_long))):
             return "sure"
-        if by_them is None and not is_older and (is_bare or len(letters) >= LONG_TITLE):
+        if is_bare and not self.reference.title:
             return "sure"
-        return "perhaps" if len(letters) >= LONG_TITLE or (by_them is None and not is_older) else None
+        return "perhaps" if is_long or by_them or (by_them is None and not is_older) else None
 
 
 class _Lookup:
@@ -173,7 +184,7 @@ class _Lookup:
         if reference.id:
             # A spreadsheet drops an id's last zero.
             perhaps += read_papers(current().store, [reference.id.ljust(10, "0")]).values()
-        cause: Cause = "no_such_title" if cited.terms and not reference.id else "unreadable"
+        cause: Cause = "no_such_title" if _letters(cited.text) and not reference.id else "unreadable"
         return Match(reference, None, cause, (sure or perhaps)[:MOST_ASKED])
 
     def _check(self, cited: _Cited, named: Paper | None) -> Match | None:
@@ -184,10 +195,13 @@ class _Lookup:
         others: list[Paper] = []
         with suppress(NotReady):
             others = [one for one in self._by_title(cited)[0] if not named or one.id != named.id]
-        if not others and not (named and reference.title):
-            return None
-        if not others and named and cited.likeness(named) >= (0.3 if cited.is_by_authors_of(named) else 0.6):
-            return None
+        if not others:
+            by_them = named and cited.is_by_authors_of(named)
+            # Words beside a link may be only a remark.
+            if not named or not (reference.title or by_them is False):
+                return None
+            if cited.likeness(named) >= (RENAMED if by_them else NEAR):
+                return None
         return Match(reference, None, "id_and_title_disagree", [*filter(None, [named]), *others][:MOST_ASKED])
 
     def _read(self, ids: Iterable[str]) -> list[Paper]:
@@ -203,11 +217,15 @@ class _Lookup:
 
     def _by_title(self, cited: _Cited) -> tuple[list[Paper], list[Paper]]:
         """Those that fit, of which there should be one, and those that nearly do."""
-        papers = self._read(self._index.titled_like(cited.terms, CANDIDATES)) if cited.terms else []
+        papers = self._read(self._index.titled_like(_terms(cited.text), CANDIDATES)) if cited.text else []
         verdicts = [(one, cited.verdict(one)) for one in papers]
         sure = [one for one, verdict in verdicts if verdict == "sure"]
         # Of "Go" and "Go, then stop" it is the longer, and of "A* search" and "A search" the one that is written.
-        longest = max((len(_letters(_title(one))) for one in sure), default=0)
-        sure = [one for one in sure if len(_letters(_title(one))) == longest]
-        written = [one for one in sure if _title(one).lower() in cited.text.lower()]
+        titles = {one.id: _letters(_plain(one.title)) for one in sure}
+        sure = [
+            one
+            for one in sure
+            if not any(titles[one.id] in other != titles[one.id] for other in titles.values())
+        ]
+        written = [one for one in sure if _plain(one.title).lower() in cited.text.lower()]
         return written or sure, [one for one, verdict in verdicts if verdict == "perhaps"]
