@@ -65,6 +65,7 @@ def send_file(marsh, data):
         f"```bibtex\n{BIB}```",
         RIS,
         RIS.replace("TI  -", "T1 -").replace("ER  - \n", ""),
+        RIS.replace(" - ", " – "),
         CSV,
         CSV.replace('","', '";"'),
         "Title\tAuthors\tYear\nSparse marsh attention\tAda Nemo, Bo Ek\t2025",
@@ -164,6 +165,11 @@ def test_tags_and_notes_come_along(marsh, text):
 )
 def test_what_does_not_fit_is_owned_up_to(marsh, cells):
     assert ask(marsh, f"id,tags,note,saved\n2509.00135,{cells}")["found"][0]["trimmed"]
+
+
+@pytest.mark.parametrize("day", ["2025-09-13 10:00:00", "13/09/2025", "9/13/25", "13 Sep 2025"])
+def test_a_day_is_read_as_a_spreadsheet_rewrites_it(marsh, day):
+    assert ask(marsh, f"id,saved\n2509.00135,{day}")["found"][0]["saved"] == "2025-09-13"
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import UTC, date, datetime
+from functools import lru_cache
 from html import unescape
 from typing import Annotated
 from urllib.parse import unquote
@@ -15,8 +16,8 @@ from bibtexparser.entrypoint import parse_string
 from bibtexparser.model import Entry, ParsingFailedBlock, String
 from markdown_it import MarkdownIt
 from pydantic import Field
-from pylatexenc.latex2text import LatexNodes2Text
 
+from peer_revenue import typeset
 from peer_revenue.arxiv.ids import ids_in
 from peer_revenue.errors import Invalid
 from peer_revenue.features.library.saved import LONGEST_JOINED_NOTE, LONGEST_TAG, MOST_TAGS
@@ -24,7 +25,7 @@ from peer_revenue.model import Model
 from peer_revenue.web.tex.text import SYMBOLS, text_as_tex
 
 # Their warnings quote the file, and what a reader has read must reach no log.
-for _library in ("bibtexparser", "markdown_it", "pylatexenc"):
+for _library in ("bibtexparser", "markdown_it"):
     logging.getLogger(_library).setLevel(logging.CRITICAL)
 
 LARGEST_FILE, LONGEST_CITATION, LONGEST_NAME = 10_000_000, 2000, 200
@@ -40,7 +41,7 @@ class Own(Model):
     note: str = ""
     read: bool = False
     saved: date | None = None
-    trimmed: bool = Field(False, description="A tag or the note was too long, or the day was not YYYY-MM-DD.")
+    trimmed: bool = Field(False, description="A tag or the note was too long, or the day was unclear.")
 
     def joined(self, other: "Own") -> "Own":
         """For a paper that a file has twice."""
@@ -106,7 +107,7 @@ _BIBTEX_START = r"[ \t]*@[ \t]*\w+[ \t]*[{(]"
 _START = re.compile(
     r"""^(?P<item>-\ .*)\n\ +(?P<facts>Not\ held\ here.*|.*\ ·\ arXiv:.*)\n(?P<note>(?:\ +>.*\n)*)
     |^%\ Left\ out,\ as\ it\ is\ not\ held\ here:\ (?P<left_out>\S{1,80})
-    |^(?P<ris>[ \t]*TY\ +-.*\n(?:(?![ \t]*(?:TY|ER)\ +-).*\n)*(?:[ \t]*ER\ +-.*)?)
+    |^(?P<ris>[ \t]*TY\ +[-–].*\n(?:(?![ \t]*(?:TY|ER)\ +[-–]).*\n)*(?:[ \t]*ER\ .*)?)
     |^(?P<at>[ \t>`%]{0,40}(?:(?:<\w+>)*@|(?=\w+\{[^\s,]+,\s*\w+\s*=)))
         (?P<bibtex>[ \t]*(?:(?P<comment>(?i:comment))|\w+)[ \t]*[{(])
     |<!--(?s:.*?)(?:-->|\Z)
@@ -189,15 +190,31 @@ def _own(tags: Iterable[str], note: str, read: bool, day: str = "") -> Own:
     """Within the library's limits."""
     whole = list(filter(None, dict.fromkeys(" ".join(tag.lower().split()).lstrip("# ") for tag in tags)))
     kept = list(dict.fromkeys(tag[:LONGEST_TAG].rstrip() for tag in whole[:MOST_TAGS]))
-    saved = None
-    with suppress(ValueError):
-        saved = date.fromisoformat(day[:10].replace("/", "-"))
+    saved = _day(day) if day else None
     trimmed = kept != whole or len(note) > LONGEST_JOINED_NOTE or bool(day and not saved)
     return Own(tags=kept, note=note[:LONGEST_JOINED_NOTE], read=read, saved=saved, trimmed=trimmed)
 
 
+def _day(text: str) -> date | None:
+    """None if it could be either of two, as 2/9/2025 could."""
+    written, days = re.sub(r"[-/., ]+", " ", re.sub(r"[ T]\d+:.*", "", text)), set()
+    for form in (
+        "%Y %m %d",
+        "%d %m %Y",
+        "%m %d %Y",
+        "%d %m %y",
+        "%m %d %y",
+        "%d %b %Y",
+        "%d %b %y",
+        "%b %d %Y",
+    ):
+        with suppress(ValueError):
+            days.add(datetime.strptime(written, form).replace(tzinfo=UTC).date())
+    return days.pop() if len(days) == 1 else None
+
+
 def _ris(record: str) -> Reference:
-    lines = [re.sub(r"^([A-Z][A-Z\d]) +-(?: |$)", r"\1  - ", line.strip()) for line in record.splitlines()]
+    lines = [re.sub(r"^([A-Z][A-Z\d]) +[-–](?: |$)", r"\1  - ", line.strip()) for line in record.splitlines()]
     (fields,) = rispy.loads("\n".join([*filter(None, lines), "ER  - "]), skip_unknown_tags=True)
     pairs = [
         (name, one) for name, value in fields.items() for one in ([value] if type(value) is str else value)
@@ -308,16 +325,27 @@ def _value(written: str, strings: dict[str, str]) -> str:
     return "".join(texts)[: 2 * LONGEST_JOINED_NOTE]
 
 
-_TEX = LatexNodes2Text(math_mode="verbatim")
+_NOTE_FIELDS = ("keywords", "note", "annote", "annotation", "comment")
+# A formula, which stays as it is, or a sign, an accent, a command or a brace.
+_TEX = re.compile(
+    r"\{\$\\\w+\$\}|\$[^$]{1,200}\$|\{\\[a-z]+(?: \w)?\}"
+    r"""|\\(?:[`'^"~=.](?:\{\\?\w\}|\\?\w)|[a-zA-Z]+\{[^{}]{0,200}\}|\W)|[{}]"""
+)
 # What the export writes for a sign.
 _SIGNS = {text_as_tex(sign): sign for sign in reversed([*SYMBOLS, '"']) if sign != "µ"}
 
 
+@lru_cache(maxsize=1024)
+def _sign(tex: str) -> str:
+    return "" if tex in "{}" else _SIGNS.get(tex) or typeset.plain(tex)
+
+
 def _from_tex(name: str, value: str) -> str:
-    if name not in ("keywords", "note", "annote", "annotation", "comment") or not re.search(r"[\\{]", value):
-        return value
-    pieces = re.split(r"(\{\\text[a-z]+\}|\{\$\\\w+\$\})", re.sub(r"(?<!\\)([%&])", r"\\\1", value))
-    return "".join(_SIGNS.get(piece) or _TEX.latex_to_text(piece) for piece in pieces)
+    return (
+        _TEX.sub(lambda tex: tex[0] if tex[0][0] == "$" else _sign(tex[0]), value)
+        if name in _NOTE_FIELDS
+        else value
+    )
 
 
 # Running text
@@ -330,7 +358,7 @@ _MARKER = re.compile(
 )
 _LINK = re.compile(r"(?:https?://|www\.)[^\s<>\"]+")
 # Semantic Scholar, ResearchGate, Papers with Code and others spell a title out in its address.
-_SLUG = re.compile(r"[^\W_]+(?:[-_+:,.'() ]+[^\W_]+){2,}")
+_SLUG = re.compile(r"(?<![^\W_])[^\W_]++(?:[-_+:,.'() ]+[^\W_]+){2,}")
 # A full stop that ends neither an initial nor the year that comes before a title.
 _ENDS = re.compile(r"(?:(?<!\b[A-Z])(?<!\. \d{4})(?<!\(\d{4}\))\.|://\S+|\d{4}\.\d{4,5})$")
 

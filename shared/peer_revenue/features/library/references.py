@@ -22,8 +22,9 @@ from peer_revenue.text.terms import FUNCTION_WORDS
 
 # What one request looks up.
 MOST_REFERENCES, MOST_TITLES = 2000, 500
-# The parsers take their time by the line and by the mark. A real file has one in 20 characters.
-MARKS, CHARACTERS_A_MARK, FEWEST_MARKS = '{}[,="\n', 10, 250_000
+# The parsers take their time by the mark: BibTeX's for each MB, and TeX's and Markdown's in all.
+# Real files have up to 150,000 and 70,000 in a MB.
+MOST_MARKS, MOST_MARKUP = 250_000, 200_000
 # The papers that a reference is compared with, and those of them that the reader is asked about.
 CANDIDATES, MOST_ASKED = 6, 3
 # With this many letters, a title is hardly another work's too. "Deep learning" is many works'.
@@ -55,10 +56,12 @@ def cited_papers(text: str) -> list[Match]:
 
 def references_in(text: str, most: int = MOST_REFERENCES) -> tuple[list[Reference], list[str]]:
     """The references without repeats, and the lines that were passed over."""
-    text = re.sub(r"\n\s*\n", "\n\n", text) if text.count("\n") > FEWEST_MARKS else text
+    # Empty lines count for nothing.
+    text = re.sub(r"\n\s{50,}\n", "\n\n", text)
     _limit(text.count("@"), 5 * most, "BibTeX entries")
-    marks = max(FEWEST_MARKS, len(text) // CHARACTERS_A_MARK)
-    _limit(sum(map(text.count, MARKS)), marks, "lines, braces, commas and other marks")
+    marks = MOST_MARKS * (1 + len(text) // 1_000_000)
+    _limit(sum(map(text.count, '{},="\n')), marks, "lines, braces, commas and other marks of BibTeX")
+    _limit(sum(map(text.count, "\\$[*_`<")), MOST_MARKUP, "marks of TeX and Markdown")
     found: dict[str, Reference | str] = {}
     for count, one in enumerate(read_references(text)):
         found[one if isinstance(one, str) else one.model_dump_json()] = one

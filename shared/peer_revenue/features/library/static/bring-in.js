@@ -51,7 +51,7 @@ export function save(items) {
     `Saved ${papers(held.size - before.size)}. `,
     known.size && `${papers(known.size)} had been saved already. `,
     noRoom.size && `Your library had no room for ${papers(noRoom.size)}. `,
-    cut.size && `Long tags or notes were cut, or a date that is not YYYY-MM-DD was left out, for ${[...cut].join(", ")}. `,
+    cut.size && `Long tags or notes were cut, or an unclear date was left out (write it as YYYY-MM-DD), for ${[...cut].join(", ")}. `,
     changes.length && plainButton("Undo", undo),
   );
   function undo() {
