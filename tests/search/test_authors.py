@@ -43,6 +43,12 @@ CASES = [
     ("Ruiz Vega, M.", "M. Smith", None),
     ("Ruiz Vega", "Mara Ruiz Vega", "initials"),
     ("Sean OBrien", "Seán O’Brien", "exact"),
+    ("Joerg Mueller", "Jörg Müller", "exact"),
+    ("Mueller", r"J. M\"uller", "exact"),
+    ("Jörg Müller", "Joerg Mueller", "exact"),
+    ("Jorg Muller", "Jörg Müller", "exact"),
+    ("Joerg Mueller", r"J. M\"uller", "initials"),
+    ("Li Xue", "Li Xu", None),
     ("...", "Ada Nemo", None),
 ]
 PAPERS = {written: paper(authors=[written]) for _, written, _ in CASES}

@@ -62,7 +62,7 @@ FINDS = {
     "ti:(sort* OR pol*cy)": "maths solid",
     '"effic* finetuning of"': "hyphen solid",
     "effic* -bia*": "hyphen",
-    "C*": "plain maths",
+    "C*": "",
     "é" * 490 + "*": "",
     "finetuning wu": "hyphen",
     "finetuning -llms": "spaced",
@@ -134,7 +134,7 @@ def test_what_a_query_finds(index, text, expected):
 
 @pytest.mark.parametrize(
     ("keyword", "expected"),
-    [("co:ICML", "spaced"), ("ICML", ""), ("CO:ICML", ""), ("C*", "plain maths"), ("sort*", "maths")],
+    [("co:ICML", "spaced"), ("ICML", ""), ("CO:ICML", ""), ("C*", ""), ("sort*", "maths")],
 )
 def test_a_keyword_is_a_phrase_unless_it_is_written_as_a_search(index, keyword, expected):
     assert names(index.search(parse_keyword(keyword)).ids) == set(expected.split())
@@ -168,7 +168,7 @@ PIECES = [
 @settings(max_examples=200)
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text(max_size=20))
 def test_no_text_is_an_error_and_the_two_matchers_agree(index, text):
-    query = parse_query(text)
+    query = index.read(parse_query(text))
     assert names(index.search(query).ids) == {name for name, one in PAPERS.items() if matches(query, one)}
 
 

@@ -8,7 +8,7 @@ from peer_revenue.papers.intake import record_listing
 from peer_revenue.search.opening import current_index
 from peer_revenue.search.query import parse_query
 from peer_revenue.web.routing import function_for
-from tests.support.world import entry
+from tests.support.world import entry, listing
 
 
 @pytest.fixture
@@ -68,6 +68,28 @@ def test_pages_give_every_match_once(held, sort):
         assert seen == sorted(seen, reverse=True)
 
 
+@pytest.mark.parametrize("limit", [3, 30])
+def test_a_listing_between_pages_repeats_and_skips_no_paper(world, limit):
+    def papers(day, most):
+        return [
+            entry(day, abstract="Zebra " * (1 + n % 7) + "okapi " * (1 + n % most) + "and so " * n)
+            for n in range(70)
+        ]
+
+    world.settle(before := papers(world.next_day, 5))
+    seen, cursor = [], ""
+    while cursor is not None:
+        page = world.get(f"/search?q=zebra okapi&limit={limit}&cursor={cursor}")
+        seen, cursor = seen + [paper["id"] for paper in page["papers"]], page["next"]
+        if len(seen) in (30, 60):
+            world.settle([*papers(world.next_day, 2), *listing(world.next_day, 20, zebra=20)])
+    assert (sorted(seen), page["total"]) == (sorted(one.id for one in before), 210)
+
+
+def test_a_curve_says_how_many_papers_it_cannot_date(held):
+    assert [held.get(f"/curve?q=zebra&by={by}")["undated"] for by in ("week", "month")] == [1, 0]
+
+
 @pytest.mark.parametrize(
     ("query", "expected"),
     [
@@ -76,6 +98,8 @@ def test_pages_give_every_match_once(held, sort):
         ("from=2025-09-02&to=2025-09-04", 4),
         ("to=2019", 1),
         ("from=2019-03&to=2019-03", 1),
+        ("from=2019-03-02&to=2019-03-30", 1),
+        ("from=2019-04-01&to=2019-04-30", 0),
         ("from=2026", 0),
     ],
 )

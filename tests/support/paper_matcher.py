@@ -7,9 +7,21 @@ from functools import cached_property
 from peer_revenue.arxiv.taxonomy import with_archives
 from peer_revenue.papers.paper import Paper
 from peer_revenue.search.authors import match_names, parse_name
+from peer_revenue.search.documents import number_keys
 from peer_revenue.search.hyphens import Tokens, writings
-from peer_revenue.search.query import ByAuthor, InCategory, Phrase, Query, Starred, Term, WithId
-from peer_revenue.search.text import analyse
+from peer_revenue.search.query import (
+    ByAuthor,
+    Dated,
+    InCategory,
+    Numbered,
+    Phrase,
+    Query,
+    Starred,
+    Term,
+    WithId,
+    Written,
+)
+from peer_revenue.search.text import analyse, forms_of, without_tex
 
 
 class Texts:
@@ -69,6 +81,14 @@ class PaperMatcher:
                 return "exact" in found or ("initials" in found and not (tentative or exactly))
             case InCategory(category):
                 return category in with_archives(self._paper.categories)
+            case Written(form):
+                texts = (self._paper.title, self._paper.abstract, self._paper.comments or "")
+                return not term.is_another_word or any(form in forms_of(without_tex(one)) for one in texts)
+            case Numbered(key):
+                return key in number_keys(self._paper)
+            case Dated(since, until):
+                day, exact = self._paper.appeared
+                return (since if exact else since.replace(day=1)) <= day <= until
             case WithId(paper_id):
                 return paper_id == self._paper.id
 

@@ -1,6 +1,7 @@
 """Authors' names: whether one that someone typed is one on a paper, and how the index holds them."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
@@ -20,12 +21,20 @@ _SUFFIX = re.compile(r"(?<=\S)(?:,\s*|\s+)(?:jr|sr|ii|iii|iv)\b\.?(?=\s*(?:,|$))
 _BRACKETS = re.compile(r"\([^()]*\)")
 # arXiv's own form: Stoica_I, del_Maestro_A.
 _INITIALS_LAST = re.compile(r"^(\w+?)((?:_[^\W_])+)$")
+# Only one way, as most names with these pairs have no umlaut: Xue is not Xu.
+_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 
 
 class Name(NamedTuple):
     """Folded, with the given names first."""
 
     parts: tuple[Part, ...]
+    # Müller as Mueller, if that differs.
+    spelt_out: tuple[Part, ...] = ()
+
+    @property
+    def spellings(self) -> list["Name"]:
+        return [Name(self.parts), Name(self.spelt_out)] if self.spelt_out else [self]
 
     @property
     def pieces(self) -> list[str]:
@@ -45,17 +54,28 @@ class Name(NamedTuple):
     @property
     def words(self) -> set[str]:
         """What finds the name alone. You-Jin is no Jin, but either half of a double surname will do."""
-        return {*map("".join, self.parts), *self.parts[-1]} if self.parts else set()
+        spellings = filter(None, (self.parts, self.spelt_out))
+        return {word for parts in spellings for word in (*map("".join, parts), *parts[-1])}
 
 
 @lru_cache(maxsize=1 << 15)
 def parse_name(text: str) -> Name:
-    name = fold(typeset.plain_name(text))
+    other = without_umlauts(name := typeset.plain_name(text))
+    return Name(_parts(fold(name)), _parts(fold(other)) if other else ())
+
+
+def without_umlauts(text: str) -> str | None:
+    """Mueller for Müller. None if it has no such letter."""
+    lowered = unicodedata.normalize("NFC", text).lower()
+    return other if (other := lowered.translate(_SPELT_OUT)) != lowered else None
+
+
+def _parts(name: str) -> tuple[Part, ...]:
     if name.replace(" ", "").isalpha():
-        return Name(tuple(zip(name.split())))
+        return tuple(zip(name.split()))
     name = _SUFFIX.sub("", _BRACKETS.sub(" ", name).replace("'", "").strip())
     surname, _, given = _INITIALS_LAST.sub(r"\1,\2", name).partition(",")
-    return Name(tuple(tuple(_PIECES.findall(part)) for part in _PARTS.findall(f"{given} {surname}")))
+    return tuple(tuple(_PIECES.findall(part)) for part in _PARTS.findall(f"{given} {surname}"))
 
 
 def match_author(typed: str, written: str) -> AuthorMatch | None:
@@ -63,6 +83,9 @@ def match_author(typed: str, written: str) -> AuthorMatch | None:
 
 
 def match_names(typed: Name, written: Name) -> AuthorMatch | None:
+    if typed.spelt_out or written.spelt_out:
+        kinds = (match_names(ours, theirs) for ours in typed.spellings for theirs in written.spellings)
+        return min(filter(None, kinds), default=None)
     if not (typed.parts and written.parts):
         return None
     if len(typed.parts) == 1:
@@ -131,6 +154,7 @@ class IndexedAuthor(NamedTuple):
     # None unless the surname starts with a Latin letter. Such a name is found, but not counted.
     number: int | None
     words: str
+    other_keys: tuple[str, ...] = ()
 
 
 def indexed_author(written: str) -> IndexedAuthor | None:
@@ -149,7 +173,9 @@ def _any_author(written: str) -> IndexedAuthor | None:
         return None
     key, shown = name.key, typeset.plain_name(written)
     term = key if shown == _usual_spelling(name) else f"{key}{_SPELLED}{shown}"
-    return IndexedAuthor(term, number_of(key), " ".join(name.words))
+    return IndexedAuthor(
+        term, number_of(key), " ".join(name.words), tuple(one.key for one in name.spellings[1:])
+    )
 
 
 def _usual_spelling(name: Name) -> str:

@@ -28,6 +28,8 @@ class CurvePoint:
 class Curve:
     by: Period
     points: list[CurvePoint]
+    # Papers that match and are in no point: by day or week, those of which only the month is known.
+    undated: int
 
 
 def curve(
@@ -44,7 +46,8 @@ def curve(
     sealed = index.lexicon.remember(("days", calendar.revision), lambda: _held_days(store, calendar))
     totals, months = index.totals(scope), whole_months(store)
     by = by or _suited([*totals.days, *(month for month in totals.months if month in months)])
-    papers = _by_period(counts or index.counts(query, scope, authors=0), by)
+    counts = counts or index.counts(query, scope, authors=0)
+    papers = _by_period(counts, by)
     first, last = max(scope.since or date.min, index.looked_back_to or date.min), scope.until or date.max
     # The back catalogue's papers are dated only by their month.
     catalogued, points = months if by in ("month", "year") else set(), []
@@ -52,7 +55,7 @@ def curve(
         end = last_day(period, by)
         whole = first <= period and end <= last and _holds(sealed, catalogued, period, end)
         points.append(CurvePoint(period, papers[period], total, partial=not whole))
-    return Curve(by, points)
+    return Curve(by, points, counts.total - papers.total())
 
 
 def _suited(days: list[date]) -> Period:

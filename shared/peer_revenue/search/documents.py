@@ -1,5 +1,6 @@
 """What the index holds of a paper."""
 
+import re
 from datetime import date
 from functools import cache
 from hashlib import sha256
@@ -9,23 +10,27 @@ import tantivy
 
 from peer_revenue.arxiv.taxonomy import with_archives
 from peer_revenue.papers.paper import LONGEST_ABSTRACT, Paper
-from peer_revenue.search.authors import indexed_author
-from peer_revenue.search.text import analyse
+from peer_revenue.search.authors import indexed_author, parse_name
+from peer_revenue.search.habits import journal_keys, number_key
+from peer_revenue.search.text import analyse_plain, forms_of, without_tex
 from peer_revenue.text.terms import FUNCTION_WORDS
 
 # Raise it with any change to the fields, or to how text and names are folded. Indexes are then rebuilt.
-VERSION = 3
+VERSION = 4
 # For a field that is only counted, and never searched.
 _COUNTED = "counted"
+LONGEST_TITLE = 500
 
 
 @cache
 def schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
+    # Only stored, to tell whether pasted text is this title.
+    builder.add_bytes_field("source_title", stored=True)
     for field in ("title", "abstract", "comments"):
         builder.add_text_field(field, tokenizer_name="whitespace")
-    for field in ("compounds", "lists", "name_words"):
+    for field in ("compounds", "keys", "lists", "name_words"):
         builder.add_text_field(field, tokenizer_name="whitespace", index_option="basic")
     # The title twice and the abstract, for finding the closest papers.
     builder.add_text_field("stems", tokenizer_name="stems", index_option="freq")
@@ -85,17 +90,28 @@ def fate_list(fate: str) -> str:
     return f"+{fate}"
 
 
+def number_keys(paper: Paper) -> set[str]:
+    """Its DOIs, its report numbers and its place in a journal."""
+    keys = {number_key(one) for one in (*paper.dois, *re.split("[,;]", paper.report_number or "")) if one}
+    if paper.journal_ref and paper.authors:
+        keys.update(journal_keys(parse_name(paper.authors[0]).pieces[-1:], paper.journal_ref)[:1])
+    return keys
+
+
 def document(paper: Paper) -> tantivy.Document:
-    made, compounds = tantivy.Document(), ""
+    made, compounds, keys = tantivy.Document(), "", number_keys(paper)
     made.add_text("id", paper.id)
+    made.add_bytes("source_title", paper.title[:LONGEST_TITLE].encode())
     for field, source in (("title", paper.title), ("abstract", paper.abstract), ("comments", paper.comments)):
         if source:
-            tokens, more = analyse(source[:LONGEST_ABSTRACT])
+            tokens, more = analyse_plain(plain := without_tex(source[:LONGEST_ABSTRACT]))
+            keys |= forms_of(plain)
             made.add_text(field, tokens)
             compounds += more
             if field != "comments":
                 made.add_text("stems", f"{tokens} {tokens}" if field == "title" else tokens)
     made.add_text("compounds", compounds)
+    made.add_text("keys", " ".join(keys))
     made.add_text("lists", " ".join(with_archives(paper.categories)))
     if paper.fate:
         made.add_text("lists", fate_list(paper.fate))
@@ -103,7 +119,8 @@ def document(paper: Paper) -> tantivy.Document:
         made.add_text("categories", category)
     authors = set(filter(None, map(indexed_author, paper.authors)))
     for author in authors:
-        made.add_text("name_keys", author.term)
+        for name_key in (author.term, *author.other_keys):
+            made.add_text("name_keys", name_key)
     for number in filter(None, {author.number for author in authors}):
         made.add_unsigned("authors", number)
     made.add_text("name_words", " ".join([author.words for author in authors]))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from peer_revenue.errors import Invalid
-from peer_revenue.search.query import ByAuthor, CloseTo, Phrase, Query, Starred, Term
+from peer_revenue.search.query import ByAuthor, CloseTo, Phrase, Query, Starred, Term, Typed
 from peer_revenue.search.translation import IndexLexicon
 from peer_revenue.text.plurals import singular
 
@@ -13,7 +13,7 @@ A_SEARCH, WATCHED, INTERESTS = 400, 800, 2500
 EVERYWHERE_ALONE, EVERYWHERE_IN_A_PHRASE = 2, 12
 # A start of fewer letters than this is shared by thousands of words.
 SHORT_START, FOR_A_SHORT_START, FOR_A_START, FOR_AN_AUTHOR = 4, 20, 3, 2
-FOR_A_QUESTION = 30
+FOR_A_QUESTION, FOR_PASTED_TEXT = 30, 5
 # In an index of fewer papers, no word is costly.
 FEW_PAPERS = 50_000
 
@@ -29,7 +29,7 @@ class Allowance:
             for group in (*term.groups, term.excluded):
                 for one in group:
                     self.spend(one)
-        elif term not in self._paid:
+        if term not in self._paid:
             for effort in self._efforts(term):
                 self._spent += effort
                 if self._spent > self._limit:
@@ -52,6 +52,8 @@ class Allowance:
                     yield FOR_A_SHORT_START if star.index("*") < SHORT_START else FOR_A_START
                 for phrase in term.phrases(self._lexicon.words_like):
                     yield from self._efforts(phrase)
+            case Typed():
+                yield FOR_PASTED_TEXT
             case CloseTo():
                 yield FOR_A_QUESTION
             case ByAuthor(name):

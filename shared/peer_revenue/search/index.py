@@ -1,11 +1,13 @@
 """Searching and counting. Get a `SearchIndex` from `opening`."""
 
 import re
+from base64 import urlsafe_b64encode
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import accumulate
 from typing import Any, Literal
+from zlib import crc32
 
 import tantivy
 from tantivy import Query as Q
@@ -14,11 +16,23 @@ from peer_revenue.errors import Invalid
 from peer_revenue.search.authors import spelling_of
 from peer_revenue.search.documents import day_of, fate_list, schema, when
 from peer_revenue.search.effort import Allowance
-from peer_revenue.search.query import EVERY_PAPER, EVERYWHERE, Query, Scope
+from peer_revenue.search.query import (
+    EVERY_PAPER,
+    EVERYWHERE,
+    Dated,
+    InCategory,
+    Query,
+    Scope,
+    author_query,
+    wanted_terms,
+)
+from peer_revenue.search.reading import as_read
 from peer_revenue.search.translation import (
     IndexLexicon,
+    between,
     both,
     count,
+    dated,
     either,
     ranked,
     term,
@@ -35,7 +49,12 @@ _EVERY_BUCKET = 60_000
 AUTHORS_A_SEGMENT = 1000
 # A title is sought by no more words than this, nor by more than three once this many titles have them.
 TITLE_TOKENS, TITLES_READ = 64, 50_000
-_CURSORS = {"relevance": re.compile(r"r([0-9]{1,4})"), "date": re.compile(r"d([0-9]{1,18})")}
+# A cursor by relevance knows so many of the last papers shown, by four characters each.
+REMEMBERED = 44
+_CURSORS = {
+    "relevance": re.compile(r"r([0-9]{1,4})\.([0-9]{1,7})\.([\w-]*)"),
+    "date": re.compile(r"d([0-9]{1,18})"),
+}
 
 
 @dataclass(frozen=True)
@@ -86,17 +105,33 @@ class SearchIndex:
         limit: int = 50,
         cursor: str | None = None,
     ) -> Hits:
-        place, matching = _read_cursor(cursor, sort), self._matching(query, scope)
-        if sort == "date":
-            return self._by_date(matching, limit, place)
-        start, end = place or 0, min((place or 0) + limit, DEEPEST)
+        matching = self._matching(query, scope)
+        # With no words, all match equally well.
+        is_scored = not all(isinstance(one, InCategory | Dated) for one in wanted_terms(self.read(query)))
+        if sort == "relevance" and is_scored:
+            return self._by_relevance(query, matching, limit, _read_cursor(cursor, sort))
+        place = _read_cursor(cursor, "date")
+        return self._by_date(matching, limit, int(place[0]) if place else None)
+
+    def _by_relevance(self, query: Query, matching: Q, limit: int, place: tuple[str, ...]) -> Hits:
+        """A listing between two pages changes every score a little. So later pages leave out its papers, and
+        look a little way back for any that have moved up, passing over those that were shown."""
+        newest = when(self.held[1] if self.held else date.max, True)
+        shown, reached, seen = (int(place[0]), int(place[1]), place[2]) if place else (0, newest, "")
+        start, marks = (shown - REMEMBERED // 2) * (shown > REMEMBERED), re.findall("....", seen)
+        as_then = both([matching, unscored(between("when", 0, reached))]) if reached < newest else matching
         # The weight differs so little between days that it only breaks ties, as between one author's papers.
-        result: Any = self.searcher.search(ranked(query, matching), end, weight_by_field="when")
-        more = end < min(result.count, DEEPEST)
-        return Hits(result.count, self._ids(result.hits[start:]), f"r{end}" if more else None)
+        result: Any = self.searcher.search(
+            ranked(self.read(query), as_then), min(shown + limit + 1, DEEPEST), weight_by_field="when"
+        )
+        unseen = [one for one in self._ids(result.hits[start:]) if _mark(one) not in marks]
+        ids, total = unseen[:limit], count(self.searcher, matching) if reached < newest else result.count
+        seen = "".join([*marks, *map(_mark, ids)][-REMEMBERED:])
+        more = unseen[limit:] and shown + limit < DEEPEST
+        return Hits(total, ids, f"r{shown + limit}.{reached}.{seen}" if more else None)
 
     def _by_date(self, matching: Q, limit: int, before: int | None) -> Hits:
-        older = matching if before is None else both([matching, _between("order", 0, before - 1)])
+        older = matching if before is None else both([matching, between("order", 0, before - 1)])
         result: Any = self.searcher.search(older, limit, order_by_field="order")
         total = result.count if before is None else count(self.searcher, matching)
         return Hits(total, self._ids(result.hits), f"d{result.hits[-1][0]}" if result.count > limit else None)
@@ -132,22 +167,17 @@ class SearchIndex:
             days={day: papers for day, exact, papers in dated if exact},
             months={day: papers for day, exact, papers in dated if not exact},
             categories=_buckets(answer["categories"]),
-            authors=self._named(matching, answer["authors"])[:authors] if authors else [],
+            authors=self._named(matching, answer["authors"], authors) if authors else [],
         )
 
-    def _named(self, matching: Q, counted: dict[str, Any]) -> list[tuple[str, int]]:
-        numbers = {number for number, _ in _buckets(counted)}
-        if counted["doc_count_error_upper_bound"]:
-            # A segment cut its list short, so the sums may be too low. Count these authors' papers again.
-            terms = [one for number in numbers for one in self.lexicon.numbered(number)]
-            theirs = both([matching, Q.term_set_query(schema(), "name_keys", terms)])
-            counted = self.searcher.aggregate(theirs, {"all": _commonest("authors", len(numbers))})["all"]
-        found = [
-            (spelling_of(self.lexicon.numbered(number)[0]), papers)
-            for number, papers in _buckets(counted)
-            if number in numbers
-        ]
-        return sorted(found, key=_most_first)
+    def _named(self, matching: Q, counted: dict[str, Any], most: int) -> list[tuple[str, int]]:
+        """Each is counted again as `au:="Name"` finds them, which takes in the name's other spellings."""
+        # If a segment cut its list short, the order is in doubt.
+        numbers = _buckets(counted)[: None if counted["doc_count_error_upper_bound"] else most]
+        names = {spelling_of(self.lexicon.numbered(number)[0]) for number, _ in numbers}
+        theirs = {name: translate(author_query(name, "exact"), self.lexicon) for name in names}
+        found = [(name, count(self.searcher, both([matching, query]))) for name, query in theirs.items()]
+        return sorted(found, key=_most_first)[:most]
 
     def totals(self, scope: Scope = EVERYWHERE) -> Counts:
         key = ("totals", self._reached(scope))
@@ -178,35 +208,38 @@ class SearchIndex:
         if self.allowance:
             self.allowance.spend(query)
 
+    def read(self, query: Query) -> Query:
+        """What the search is taken to mean. Every search asks, so that pages, feeds, curves and mail agree."""
+        self.afford(query)
+        return as_read(query, self.lexicon)
+
     def filter(self, query: Query, scope: Scope) -> Q:
         """For a search that has a score of its own."""
         return unscored(self._matching(query, scope))
 
     def _matching(self, query: Query, scope: Scope) -> Q:
         if query not in self._translated:
-            self.afford(query)
-            self._translated = {query: translate(query, self.lexicon)}
+            self._translated = {query: translate(self.read(query), self.lexicon)}
         return self._within(self._translated[query], scope)
 
     def _reached(self, scope: Scope) -> Scope:
-        return replace(scope, since=max(filter(None, (scope.since, self.looked_back_to)), default=None))
+        if self.looked_back_to and self.looked_back_to > (scope.since or date.min):
+            return replace(scope, since=self.looked_back_to, whole_month=False)
+        return scope
 
     def _within(self, query: Q, scope: Scope) -> Q:
         scope = self._reached(scope)
         filters = [term("lists", scope.category)] if scope.category else []
         if scope.since or scope.until:
-            first, last = when(scope.since or date.min, False), when(scope.until or date.max, True)
-            filters.append(_between("when", first, last))
+            filters.append(dated(scope.since or date.min, scope.until or date.max, scope.whole_month))
         return both([query, *map(unscored, filters)])
 
     def _ids(self, hits: list[tuple[Any, tantivy.DocAddress]]) -> list[str]:
         return [self.searcher.doc(address)["id"][0] for _, address in hits]
 
 
-def _between(field: str, first: int, last: int) -> Q:
-    if first > last:
-        return Q.empty_query()
-    return Q.range_query(schema(), field, tantivy.FieldType.Unsigned, first, last)
+def _mark(paper_id: str) -> str:
+    return urlsafe_b64encode(crc32(paper_id.encode()).to_bytes(4)[:3]).decode()
 
 
 def _commonest(field: str, size: int, a_segment: int = 2**31) -> dict[str, Any]:
@@ -221,11 +254,11 @@ def _most_first(bucket: tuple[Any, int]) -> tuple[int, Any]:
     return -bucket[1], bucket[0]
 
 
-def _read_cursor(cursor: str | None, sort: Sort) -> int | None:
+def _read_cursor(cursor: str | None, sort: Sort) -> tuple[str, ...]:
     if not cursor:
-        return None
+        return ()
     if match := _CURSORS[sort].fullmatch(cursor):
-        return int(match[1])
+        return match.groups()
     raise Invalid(
         "invalid_cursor",
         "This place in the results is damaged, or belongs to another order. Start from the first page.",

@@ -47,7 +47,8 @@ def current_index(
 ) -> SearchIndex:
     """For one request, which may look for no more than `effort`."""
     runtime = current()
-    index = open_index(runtime.store, runtime.files, since, until, COLD_BYTES, only)
+    # Papers that are known only by their month lie with its first day.
+    index = open_index(runtime.store, runtime.files, since and since.replace(day=1), until, COLD_BYTES, only)
     index.allowance = Allowance(effort, index.lexicon)
     return index
 

@@ -1,18 +1,17 @@
 """A search's category and dates, as people type them, and the periods that a curve counts by."""
 
-import re
 from calendar import monthrange
 from datetime import date, timedelta
 from typing import Literal
 
 from peer_revenue.errors import Invalid
 from peer_revenue.papers.lists import find_category
+from peer_revenue.search.habits import days_of
 from peer_revenue.search.query import Scope
 from peer_revenue.store.base import Store
 
 # A week starts on Monday.
 Period = Literal["day", "week", "month", "year"]
-_DATE = re.compile(r"([0-9]{4})(?:-([0-9]{1,2})(?:-([0-9]{1,2}))?)?")
 
 
 def read_scope(store: Store, category: str | None, since: str | None, until: str | None) -> Scope:
@@ -20,19 +19,15 @@ def read_scope(store: Store, category: str | None, since: str | None, until: str
     first, last = _span(since, "from")[0], _span(until, "to")[1]
     if first and last and first > last:
         raise Invalid("invalid_range", f"The dates run backwards, from {first} to {last}.", field="to")
-    return Scope(find_category(store, category) if category and category.strip() else None, first, last)
+    category = find_category(store, category) if category and category.strip() else None
+    return Scope(category, first, last, whole_month=bool(first))
 
 
 def _span(text: str | None, field: str) -> tuple[date | None, date | None]:
     if not (text := (text or "").strip()):
         return None, None
-    try:
-        if match := _DATE.fullmatch(text):
-            year, month, day = match.groups()
-            first = date(int(year), int(month or 1), int(day or 1))
-            return first, last_day(first, "day" if day else "month" if month else "year")
-    except ValueError:
-        pass
+    if days := days_of(text):
+        return days
     raise Invalid(
         "invalid_day", f"“{text[:40]}” is not a date like 2025-10-31, 2025-10 or 2025.", field=field
     )

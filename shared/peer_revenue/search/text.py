@@ -27,6 +27,9 @@ _RUNS = re.compile(rf"(?:{_WORD})(?:[-_^'./&@]{{0,2}}(?:{_WORD}))*")
 _AROUND_WORDS = (",", "(", ")", ":", ". ", ".\n")
 _STYLED = re.compile(r"\\(?:text(?:bf|it|tt|sc)|emph|underline)\{([^{}]*)\}")
 _WEB_ADDRESS = re.compile(r"\.[a-z]+/")
+# Short words, which their capitals or a star can make another word: AdS, GaN, Lie, SARS, A*.
+_FORMS = re.compile(r"[A-Z](?<![A-Za-z]{2})(?:\*(?!\w)|[A-Za-z]{1,4}(?![A-Za-z]))")
+_OTHER_STARS = re.compile(r"\^?[∗⋆]|\^\*")
 _POSSESSIVE = re.compile(r"(?<=\w)'s\b")
 
 
@@ -90,9 +93,25 @@ class _Analysed(dict[str, str]):
 _analysed = _Analysed()
 
 
+def forms_of(text: str) -> set[str]:
+    """Such as `ads~AdS`: the short words of plain text that have a capital, as they are written."""
+    stars = _OTHER_STARS.sub("*", text) if "^" in text or not text.isascii() else text
+    return set(filter(None, map(_form, _FORMS.findall(stars))))
+
+
+@lru_cache(maxsize=1 << 15)
+def _form(word: str) -> str | None:
+    word = re.sub(r"(?<=.[A-Z])s$", "", word)
+    return None if word.lower() in FUNCTION_WORDS and word.istitle() else f"{word.lower()}~{word}"
+
+
 def analyse(source: str) -> tuple[str, str]:
     """A text's tokens and its compounds, each with spaces between."""
-    text = without_tex(source).lower()
+    return analyse_plain(without_tex(source))
+
+
+def analyse_plain(text: str) -> tuple[str, str]:
+    text = text.lower()
     # Without the marks around them, far fewer chunks are new.
     for mark in _AROUND_WORDS:
         text = text.replace(mark, " ")

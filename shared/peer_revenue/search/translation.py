@@ -3,27 +3,34 @@
 import math
 import re
 from collections.abc import Callable, Hashable, Iterable
+from datetime import date
 from fnmatch import filter as fitting
+from functools import partial
+from itertools import chain
 from typing import Any, TypeVar
 
 import tantivy
 from tantivy import Occur
 from tantivy import Query as Q
 
-from peer_revenue.search.authors import AuthorMatch, Name, has_number, key_of, match_names, start_of_term
-from peer_revenue.search.documents import schema
+from peer_revenue.search.authors import Name, has_number, key_of, match_names, start_of_term
+from peer_revenue.search.documents import schema, when
 from peer_revenue.search.hyphens import Tokens, Writing, writings
 from peer_revenue.search.query import (
     PHRASE_FIELDS,
     TEXT_FIELDS,
     ByAuthor,
     CloseTo,
+    Dated,
     InCategory,
+    Numbered,
     Phrase,
     Query,
     Starred,
     Term,
     WithId,
+    Written,
+    wanted_terms,
 )
 from peer_revenue.text.plurals import singular
 
@@ -31,6 +38,8 @@ T = TypeVar("T")
 WEIGHTS = {"title": 2.0, "abstract": 1.0, "comments": 0.5, "name_words": 1.5}
 # Above any score that words can earn, so that a name in full always comes before its initials.
 EXACT_NAME = 1000.0
+# A form that has under this share of the papers of AdS or CoT is the same word, loosely written.
+LOOSE_FORM = 0.2
 MAX_REMEMBERED = 50_000
 # A starred word is spelt out from this many of the commonest that start as it does.
 MOST_ALIKE = 400
@@ -55,6 +64,17 @@ def either(queries: Iterable[Q]) -> Q:
 
 def both(queries: Iterable[Q]) -> Q:
     return _boolean(Occur.Must, list(queries))
+
+
+def between(field: str, first: int, last: int) -> Q:
+    if first > last:
+        return Q.empty_query()
+    return Q.range_query(schema(), field, tantivy.FieldType.Unsigned, first, last)
+
+
+def dated(since: date, until: date, whole_month: bool) -> Q:
+    days, month = between("when", when(since, False), when(until, True)), when(since.replace(day=1), False)
+    return either([days, between("when", month, month)]) if whole_month and since <= until else days
 
 
 def _boolean(occur: Occur, queries: list[Q]) -> Q:
@@ -115,21 +135,18 @@ class IndexLexicon:
         """BM25's inverse document frequency."""
         return math.log(1 + (max(self.searcher.num_docs - papers, 0) + 0.5) / (papers + 0.5))
 
-    def names(self, name: Name) -> dict[AuthorMatch, list[str]]:
+    def names(self, name: Name) -> list[str]:
         """The terms of the authors that a typed name matches."""
-        found: dict[AuthorMatch, list[str]] = {"exact": [], "initials": []}
         first, surname = name.parts[0][0], f"{name.parts[-1][-1]} "
         start, word, piece = surname + first[0], f" {first} ", f" {first}-"
-        for one in self.remember(("bearers", surname), lambda: self.starting("name_keys", surname)):
-            likely = one.startswith(start) or word in one or piece in one
-            if likely and (kind := match_names(name, Name.of_key(key_of(one)))):
-                found[kind].append(one)
-        return found
+        bearers = self.remember(("bearers", surname), lambda: self.starting("name_keys", surname))
+        likely = (one for one in bearers if one.startswith(start) or word in one or piece in one)
+        return [one for one in likely if match_names(name, Name.of_key(key_of(one)))]
 
-    def has_in_full(self, name: Name) -> bool:
+    def in_full(self, name: Name) -> list[str]:
         """Much quicker than `names` for a common surname, as only one initial need be looked at."""
         near = self.starting("name_keys", f"{name.parts[-1][-1]} {name.parts[0][0][0]}")
-        return any(match_names(name, Name.of_key(key_of(one))) == "exact" for one in near)
+        return [one for one in near if match_names(name, Name.of_key(key_of(one))) == "exact"]
 
     def numbered(self, number: int) -> list[str]:
         """The terms of the author with this number, the commonest spelling first."""
@@ -157,20 +174,29 @@ def translate(one: Term, lexicon: IndexLexicon) -> Q:
         case InCategory(category):
             return unscored(term("lists", category))
         case WithId(paper_id):
-            return term("id", paper_id)
+            return Q.const_score_query(term("id", paper_id), 2 * EXACT_NAME)
+        case Numbered(key):
+            return Q.const_score_query(term("keys", key), 2 * EXACT_NAME)
+        case Written():
+            return unscored(_written(one, lexicon))
+        case Dated(since, until):
+            return unscored(dated(since, until, whole_month=True))
         case CloseTo(question):
             papers = (Q.term_query(schema(), "fingerprint", key) for key in lexicon.closest(question))
             return either(Q.const_score_query(paper, 1000 / place) for place, paper in enumerate(papers, 1))
 
 
 def ranked(query: Query, matching: Q) -> Q:
-    """Favours papers that have the query's words in their order, and most of all in the title."""
-    phrases = _leading_phrases(query)
-    if len(phrases) < 2:
-        return matching
-    tokens = tuple(singular(word) for phrase in phrases for word in phrase.words)
-    in_order = [Q.boost_query(_together(field, tokens), WEIGHTS[field]) for field in ("title", "abstract")]
-    return Q.boolean_query([(Occur.Must, matching), *((Occur.Should, one) for one in in_order)])
+    """Favours papers that have the query's capitals, and its words in their order, most of all in the title."""
+    favoured = [term("keys", one.form) for one in wanted_terms(query) if isinstance(one, Written)]
+    if len(phrases := _leading_phrases(query)) > 1:
+        tokens = tuple(singular(word) for phrase in phrases for word in phrase.words)
+        favoured += [Q.boost_query(_together(field, tokens), WEIGHTS[field]) for field in PHRASE_FIELDS]
+    return (
+        Q.boolean_query([(Occur.Must, matching), *((Occur.Should, one) for one in favoured)])
+        if favoured
+        else matching
+    )
 
 
 def _leading_phrases(one: Term) -> list[Phrase]:
@@ -208,13 +234,29 @@ def _writing(way: Writing, fields: list[str]) -> Q:
     return both([found, *(unscored(term("compounds", compound)) for compound in way.needs)])
 
 
+def _written(written: Written, lexicon: IndexLexicon) -> Q:
+    if not written.is_another_word:
+        return Q.all_query()
+    papers = dict(lexicon.searcher.terms_with_prefix("keys", written.form.partition("~")[0] + "~"))
+    if written.form not in papers:
+        # The capitals may be a slip, but no star is.
+        return Q.empty_query() if written.form.endswith("*") else Q.all_query()
+    loose = [form for form in papers if papers[form] < LOOSE_FORM * papers[written.form]]
+    return either(term("keys", form) for form in (written.form, *loose))
+
+
 def _author(author: ByAuthor, lexicon: IndexLexicon) -> Q:
-    name = author.name
-    if len(name.parts) < 2:
-        return Q.const_score_query(term("name_words", "".join(name.pieces)), EXACT_NAME)
-    if author.tentative and not lexicon.remember(("in full", name), lambda: lexicon.has_in_full(name)):
-        return Q.empty_query()
-    keys = lexicon.remember(name, lambda: lexicon.names(name))
-    exact, initials = (Q.term_set_query(schema(), "name_keys", found) for found in keys.values())
-    exact = Q.const_score_query(exact, EXACT_NAME)
-    return exact if author.exactly else Q.disjunction_max_query([exact, Q.const_score_query(initials, 1)])
+    spellings = author.name.spellings
+    if len(author.name.parts) < 2:
+        return Q.const_score_query(
+            either(term("name_words", "".join(one.pieces)) for one in spellings), EXACT_NAME
+        )
+
+    def named(keys: Iterable[list[str]], score: float) -> Q:
+        return Q.const_score_query(Q.term_set_query(schema(), "name_keys", list(chain(*keys))), score)
+
+    in_full = [lexicon.remember(("in full", one), partial(lexicon.in_full, one)) for one in spellings]
+    if author.exactly or (author.tentative and not any(in_full)):
+        return named(in_full, EXACT_NAME)
+    others = (lexicon.remember(one, partial(lexicon.names, one)) for one in spellings)
+    return Q.disjunction_max_query([named(in_full, EXACT_NAME), named(others, 1)])

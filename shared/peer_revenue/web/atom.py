@@ -36,6 +36,8 @@ class LeftOut(NamedTuple):
     day: date
     papers: int
     path: str
+    # How many that page has, if it shows the whole day.
+    among: int | None = None
 
 
 def feed(template: str, days: Iterable[date], address: str, **context: Any) -> Page:

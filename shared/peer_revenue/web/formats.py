@@ -104,9 +104,9 @@ def author_path(name: str) -> str:
     return "/authors/" + quote(name.replace(" ", "_"), safe=",")
 
 
-def author_term(name: str) -> str:
+def author_term(name: str, exactly: bool = False) -> str:
     """The search for it."""
-    return 'au:"' + re.sub('["“”]', "", name) + '"'
+    return f'au:{"=" * exactly}"' + re.sub('["“”]', "", name) + '"'
 
 
 def short_byline(paper: Paper, matched: Matched) -> Markup:

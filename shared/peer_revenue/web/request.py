@@ -16,12 +16,28 @@ if TYPE_CHECKING:
 Event = dict[str, Any]
 EDGE_SECRET_HEADER = "x-peer-revenue-edge"
 VIEWER_ADDRESS_HEADER = "x-peer-revenue-viewer"
+# What arXiv's API and others call the parameters that are named here.
+SLIPS = {
+    slip: name
+    for name, slips in {
+        "q": "query search_query search keywords term text",
+        "cursor": "start offset page skip",
+        "limit": "max_results per_page page_size size count",
+        "from": "date_from from_date start_date since after year",
+        "to": "date_to to_date end_date until before",
+        "sort": "sortBy sort_by order order_by",
+        "category": "cat categories archive",
+        "ids": "id_list",
+    }.items()
+    for slip in slips.split()
+}
 # Most unknown parameters are harmless, such as `utm_source`. These narrow or group an answer, so dropping one
 # in silence would pass the whole off as the part that was asked for.
 FILTER_NAMES = (
-    *("category", "categories", "cat", "archive", "field", "author"),
+    *("category", "field", "author"),
     *("word", "words", "ticker", "watch", "q", "side", "status"),
-    *("day", "date", "from", "to", "since", "until", "listings", "period", "by", "sort"),
+    *("day", "date", "from", "to", "listings", "period", "by", "sort"),
+    *SLIPS,
 )
 
 

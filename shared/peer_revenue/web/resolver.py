@@ -20,7 +20,7 @@ from peer_revenue.web.api import ANY_ORIGIN, Reply
 from peer_revenue.web.declaration import KEY, SIGN_IN
 from peer_revenue.web.delivery import CACHE_BRIEFLY
 from peer_revenue.web.errors import explain
-from peer_revenue.web.request import request
+from peer_revenue.web.request import SLIPS, request
 from peer_revenue.web.routing import Served
 
 # Its debugging lines quote each request's body. Whatever level an operator asks for, that must reach no log.
@@ -122,6 +122,9 @@ def _refuse_other_filters(served: Served) -> None:
     taken = query_of(served)
     for name in request().other_filters(taken):
         instead = f" It takes {', '.join(f'`{one}`' for one in taken)}." if taken else ""
+        if SLIPS.get(name) in taken:
+            how = ", which takes the `next` of the page before" if SLIPS[name] == "cursor" else ""
+            instead = f" Use `{SLIPS[name]}`{how}."
         is_of_words = "/words" in served.route.path or "/compare" in served.route.path
         hint = CURVE if name == "category" and is_of_words else ""
         raise Invalid(

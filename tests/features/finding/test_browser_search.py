@@ -59,6 +59,29 @@ def test_the_front_page_counts_new_papers_until_they_have_been_seen(page, site):
     expect(page.locator(".paper")).to_have_count(2)
 
 
+def test_an_author_who_is_followed_before_any_visit_to_the_front_page_is_counted_from_then(page, site):
+    page.goto("/authors/Bo_Erratum")
+    page.get_by_role("button", name="Follow Bo Erratum").click()
+    page.goto("/search?q=reasoning")
+    page.get_by_role("button", name="Watch this search").click()
+    site.settle([entry(site.next_day, authors=["Bo Erratum"]), *listing(site.next_day, reasoning=2)])
+    for count, papers in (("1 new", 1), ("2 new", 2)):
+        page.goto("/")
+        page.get_by_role("link", name=count).click()
+        expect(page.locator(".paper")).to_have_count(papers)
+
+
+def test_a_title_that_is_copied_from_its_page_finds_its_paper(page, site):
+    title = r"Fast $k$-means in $O(n^{2}_{i} \log n)$ time on $C^*$-algebras"
+    site.settle([wanted := entry(site.next_day, title=title), entry(site.next_day, title="Fast k in time")])
+    page.goto(f"/abs/{wanted.id}")
+    page.locator("h1").select_text()
+    page.keyboard.press("Control+C")
+    page.get_by_label("Search, or go to").press("Control+V")
+    page.keyboard.press("Enter")
+    expect(page.locator(".results .paper").first).to_have_attribute("data-id", wanted.id)
+
+
 def test_the_longest_lists_are_gathered_and_paged_without_going_in_an_address(page, site):
     site.settle(listing(site.next_day, 30, rumours=30))
     lists = {

@@ -27,7 +27,7 @@ def get(world, path, status=200, **fields):
 
 
 def test_a_comma_separates_phrases_except_between_quotation_marks():
-    assert split_terms('a b, au:"Ruiz Vega, M.",, a b, lone " quote') == [
+    assert split_terms('a b, au:"Ruiz Vega, M.",, a b, lone " quote', lambda name: False) == [
         "a b",
         'au:"Ruiz Vega, M."',
         'lone " quote',
@@ -57,12 +57,36 @@ def test_phrases_are_compared_within_a_category_on_the_page_in_csv_and_in_svg(we
     for part in (
         "gossip · 9 papers",
         "($RSNG) · 12 papers",
-        "60 papers held for Distributed Computing",
+        "60 papers dated to the day and held for Distributed Computing",
         "part weeks",
     ):
         assert part in words
     embedded = html.fromstring(page.xpath("string(//p[@class='snippet']/code)")).find("img").get("src")
     assert weeks.request("GET", embedded.removeprefix("https://example.org")).text == image.text
+
+
+def test_a_name_with_a_comma_is_one_curve(world):
+    world.settle(
+        [entry(authors=["Xin Eric Wang"]), entry(abstract="Wang, Xin Eric and BERT", authors=["Al Wu"])]
+    )
+    for typed, labels in {
+        "Wang, Xin Eric, BERT, GPT": ["Wang, Xin Eric", "BERT", "GPT"],
+        "au:Ulm, T, au:Wu, au:Wang": ["au:Ulm, T", "au:Wu", "au:Wang"],
+    }.items():
+        assert (
+            html.fromstring(get(world, "/curve", q=typed).text).xpath("//ul[@class='key']//b/text()")
+            == labels
+        )
+
+
+def test_a_figure_counts_the_papers_of_the_periods_that_it_draws(weeks):
+    old = entry(weeks.next_day, id="1903.00001", type="cross", abstract="Gossip.")
+    weeks.settle([old, *listing(weeks.next_day, 4)])
+    caption = etree.fromstring(get(weeks, "/curve/chart.svg", q="gossip", by="month").text).findtext(
+        "{*}desc"
+    )
+    assert "Out of 70 papers held for all categories, September 2025 to September 2025" in caption
+    assert "Not drawn: 1 matching paper" in caption
 
 
 def test_a_phrase_stays_text_in_every_export(weeks):

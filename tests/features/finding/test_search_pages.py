@@ -102,6 +102,22 @@ def test_a_search_is_narrowed_and_ordered_by_its_links(library):
     assert found(search(library, "", **{"from": "2025-09-02"})) == [4]
 
 
+def test_a_year_or_category_among_the_words_is_shown_as_read_and_can_be_undone(library):
+    for typed, sentence in {
+        "caching September 2025": "“September 2025” is read as a date: 1 September 2025 to 30 September 2025.",
+        "caching (cs.LG)": "“cs.LG” is read as the category Machine Learning.",
+    }.items():
+        page = search(library, typed)
+        assert 4 in found(page)
+        assert sentence in text(page)
+        undone = follow(library, page, "Search for it as text")
+        assert (found(undone), "is read as" in text(undone)) == ([], False)
+    assert library.get("/search?q=Nemo 2025")["read_as"] == [
+        {"words": "2025", "filter": "submittedDate:[2025-01-01 TO 2025-12-31]", "undo": 'Nemo "2025"'}
+    ]
+    assert "no category called “hepth”" in text(search(library, "cat:hepth"))
+
+
 def test_pages_follow_on_and_keep_the_search(world):
     world.settle(listing(world.next_day, 40, gossip=30))
     first = search(world, "gossip", sort="date", category="cs.dc")
@@ -222,7 +238,7 @@ def test_a_searchs_feed_holds_whole_days_or_says_what_is_missing(world, monkeypa
     assert len(feedparser.parse(world.request("GET", address).text).entries) == 70
     monkeypatch.setattr("peer_revenue.features.finding.watching.MOST_ENTRIES", 55)
     notice, *entries = feedparser.parse(world.request("GET", address).text).entries
-    assert (len(entries), notice.title[:31]) == (55, "15 more papers from Tuesday 2 S")
+    assert (len(entries), notice.title[:52]) == (55, "60 papers up to Tuesday 2 September, of which 15 did")
 
 
 def test_pages_of_long_papers_with_many_authors_stay_within_the_budget(world):

@@ -13,6 +13,7 @@ from peer_revenue.search.curves import curve
 from peer_revenue.search.marking import matching_authors
 from peer_revenue.search.opening import current_index
 from peer_revenue.search.query import parse_query
+from peer_revenue.search.reading import filters_in
 from peer_revenue.search.scope import Period, read_scope
 from peer_revenue.search.spelling import near_spelling
 from peer_revenue.web.api import Cursor, Filter, FromIndex, Limit, View
@@ -35,6 +36,12 @@ class FoundPaper(PaperView):
     matched_authors: list[MatchedAuthor]
 
 
+class ReadAs(View):
+    words: str
+    filter: str = Field(description="The same in the query's syntax.")
+    undo: str = Field(description="The query with these words taken as words.")
+
+
 class SearchResults(FromIndex):
     total: int
     papers: list[FoundPaper]
@@ -42,6 +49,7 @@ class SearchResults(FromIndex):
     suggestion: str | None = Field(
         description="For a search that found nothing, a near spelling that does not."
     )
+    read_as: list[ReadAs] = Field(description="Words of the query that were taken for a filter.")
     years: list[int] = Field(description="The first and last year that papers are held from.")
 
 
@@ -55,6 +63,7 @@ class CurvePointView(View):
 class CurveView(FromIndex):
     by: Period
     points: list[CurvePointView]
+    undated: int = Field(description="Matches that are in no point, as only their month is known.")
 
 
 def search_papers(
@@ -71,9 +80,10 @@ def search_papers(
     query, scope = parse_query(q), read_scope(store, category, since, until)
     index = current_index(scope.since, scope.until)
     hits = index.search(query, scope, sort or "relevance", limit, cursor)
+    meant = index.read(query)
     stored, papers = read_papers(store, hits.ids), []
     for paper in (stored[paper_id] for paper_id in hits.ids if paper_id in stored):
-        found = matching_authors(query, paper.authors)
+        found = matching_authors(meant, paper.authors)
         authors = [MatchedAuthor(name=paper.names[place], match=kind) for place, kind in found.items()]
         papers.append(FoundPaper.of_paper(paper, matched_authors=authors))
     return SearchResults(
@@ -81,6 +91,7 @@ def search_papers(
         papers=papers,
         next=hits.next,
         suggestion=None if hits.total else near_spelling(index, q, scope),
+        read_as=[ReadAs.of(one) for one in filters_in(q, meant)],
         years=list(index.years or ()),
     )
 

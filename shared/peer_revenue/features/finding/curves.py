@@ -21,11 +21,12 @@ from peer_revenue.market.typed import proposable
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.runtime import LOOKED_BACK_TO, current
 from peer_revenue.search.curves import CurvePoint, curve
+from peer_revenue.search.habits import WIDE_COMMA
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.query import Query, any_of, parse_query, phrase_query
+from peer_revenue.search.query import Query, any_of, author_query, parse_query, phrase_query
 from peer_revenue.search.scope import Period
 from peer_revenue.web.atom import xml_safe
-from peer_revenue.web.charts import Series, chance, draw, share
+from peer_revenue.web.charts import Drawing, Series, chance, draw, share
 from peer_revenue.web.delivery import CACHE_BRIEFLY
 from peer_revenue.web.errors import explain
 from peer_revenue.web.formats import category_name
@@ -96,6 +97,7 @@ def curve_figure() -> Page:
 class Term(NamedTuple):
     text: str
     points: list[CurvePoint]
+    undated: int
     # The word on the market that it names, if any.
     word: Destination | None
 
@@ -113,7 +115,11 @@ class Term(NamedTuple):
 
     @property
     def papers(self) -> int:
-        return sum(point.papers for point in self.points)
+        """As its search counts them."""
+        return sum(point.papers for point in self.points) + self.undated
+
+    def drawn(self, drawing: Drawing) -> int:
+        return sum(point.papers for point in self.points if point.period >= drawing.days[0])
 
 
 @dataclass(frozen=True)
@@ -126,9 +132,12 @@ class Comparison:
     def series(self) -> list[Series]:
         return [Series(term.label, term.points) for term in self.terms]
 
-    @property
-    def total(self) -> int:
-        return sum(point.total for point in self.terms[0].points)
+    def total(self, drawing: Drawing) -> int:
+        """A drawing leaves out any first periods of which very few papers are held."""
+        return sum(point.total for point in self.terms[0].points if point.period >= drawing.days[0])
+
+    def not_drawn(self, drawing: Drawing) -> int:
+        return sum(term.papers - term.drawn(drawing) for term in self.terms)
 
     @property
     def where(self) -> str:
@@ -138,18 +147,17 @@ class Comparison:
 
 def compare(form: SearchForm) -> Comparison:
     store, by = current().store, _period()
-    if not (texts := split_terms(form.text)):
+    index = current_index(form.since, form.until)
+    if not (texts := split_terms(form.text, lambda name: index.count(author_query(name, "exact")) > 0)):
         raise Invalid("missing_phrase", "Name at least one phrase to chart, as in ?q=rubric.", field="q")
     directory = read_directory(store, read_calendar(store))
     queries = [_query(text, directory) for text in texts]
-    index = current_index(form.since, form.until)
     terms = []
     for text, query in zip(texts, queries, strict=True):
         trend = curve(store, index, query, form.scope, by)
         by = trend.by
-        terms.append(
-            Term(text, trend.points, next((one for one in directory.named(text) if one.ticker), None))
-        )
+        word = next((one for one in directory.named(text) if one.ticker), None)
+        terms.append(Term(text.replace(WIDE_COMMA, ","), trend.points, trend.undated, word))
     return Comparison(form, str(by), terms)
 
 

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import date, timedelta
 
-from peer_revenue.arxiv.taxonomy import with_archives
+from peer_revenue.arxiv.taxonomy import is_known, with_archives
 from peer_revenue.errors import Invalid, Refusal
 from peer_revenue.features.finding.destinations import exact_path, id_within, read_directory
-from peer_revenue.features.finding.search_form import SearchForm, as_one_term, as_phrase
+from peer_revenue.features.finding.search_form import SearchForm, as_one_term, as_phrase, dates_in_words
 from peer_revenue.ingest.state import read_state
 from peer_revenue.market.typed import proposable
 from peer_revenue.papers.paper import Paper, read_papers
@@ -19,7 +19,8 @@ from peer_revenue.search.curves import curve
 from peer_revenue.search.index import Counts, Hits, SearchIndex
 from peer_revenue.search.marking import OPEN, mark, matching_authors
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.query import Query, Scope, author_query, parse_query
+from peer_revenue.search.query import InCategory, Query, Scope, author_query, parse_query, wanted_terms
+from peer_revenue.search.reading import Filter, filters_in
 from peer_revenue.search.spelling import near_spelling
 from peer_revenue.store.base import Store
 from peer_revenue.web.charts import Drawing, Series, draw
@@ -49,10 +50,15 @@ class Results:
     drawing: Drawing | None
     categories: list[tuple[str, int]]
     authors: list[tuple[str, int]]
+    filters: list[Filter]
+    not_drawn: int = 0
+    # Those that may be from before the first day, as only their month is known.
+    undated: int = 0
     # With no hits: a spelling that has some, and how many there are without the category and dates.
     spelling: str | None = None
     elsewhere: int = 0
     years: str = ""
+    unknown_categories: Sequence[str] = ()
 
 
 def search_page() -> Page:
@@ -81,6 +87,7 @@ def search_page() -> Page:
         refusal=refusal,
         paper_id=paper_id,
         places=directory.named(form.text),
+        dates=dates_in_words,
         phrase=as_phrase(form.text),
         term=as_one_term(form.text),
         proposable=proposable(form.text),
@@ -92,22 +99,31 @@ def search_page() -> Page:
 def _search(index: SearchIndex, form: SearchForm) -> Results:
     store, query, scope = current().store, parse_query(form.text), form.scope
     hits = index.search(query, scope, form.sort, RESULTS_A_PAGE, parameter("cursor") or None)
+    filters = filters_in(form.text, meant := index.read(query))
     if not hits.total:
-        elsewhere = index.count(query, Scope()) if form.is_narrowed else 0
+        elsewhere = index.count(query, Scope()) if form.text and form.is_narrowed else 0
         spelling = None if elsewhere else near_spelling(index, form.text, scope)
-        return Results(hits, [], None, [], [], spelling, elsewhere, years_held(index.totals()))
+        asked = [one.category for one in wanted_terms(meant) if isinstance(one, InCategory)]
+        unknown = [one for one in asked if not is_known(one)]
+        return Results(
+            hits, [], None, [], [], filters, 0, 0, spelling, elsewhere, years_held(index.totals()), unknown
+        )
     counts = index.counts(query, scope, authors=IN_THE_MARGIN)
     trend = curve(store, index, query, scope, None, counts)
     # Each category's count is what choosing it in place of this one would find.
     by_category = (
         index.counts(query, replace(form, category=None).scope, authors=0) if form.category else counts
     )
+    drawing = draw([Series(form.text, trend.points)], trend.by)
     return Results(
         hits,
-        search_rows(store, hits.ids, query, form.category),
-        draw([Series(form.text, trend.points)], trend.by),
+        search_rows(store, hits.ids, meant, form.category),
+        drawing,
         by_category.categories,
         [(name, papers) for name, papers in counts.authors if papers > 1],
+        filters,
+        hits.total - sum(one.papers for one in trend.points if drawing and one.period >= drawing.days[0]),
+        sum(papers for month, papers in counts.months.items() if month < (scope.since or date.min)),
     )
 
 
@@ -173,7 +189,7 @@ def author_page(name: str) -> Page:
     match = "initials" if by_initials else "exact"
     hits = index.search(queries[match], Scope(), "date", RESULTS_A_PAGE, parameter("cursor") or None)
     # The name's own spellings head the list of its papers' authors.
-    counts = index.counts(queries[match], authors=3 * CO_AUTHORS)
+    counts = index.counts(queries[match], authors=2 * CO_AUTHORS)
     rows = search_rows(current().store, hits.ids, author_query(name))
     return page(
         "author.html",

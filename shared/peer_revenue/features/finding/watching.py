@@ -1,5 +1,7 @@
 """New papers for searches and authors: an Atom feed, and a page of all that a reader watches."""
 
+from collections import Counter
+from dataclasses import replace
 from datetime import date, timedelta
 from itertools import accumulate
 from typing import Literal
@@ -16,9 +18,11 @@ from peer_revenue.papers.lists import FeedRow
 from peer_revenue.papers.paper import read_papers
 from peer_revenue.runtime import current
 from peer_revenue.search.effort import WATCHED
+from peer_revenue.search.index import SearchIndex
 from peer_revenue.search.interests import Interests
 from peer_revenue.search.opening import current_index
 from peer_revenue.search.query import Query, Scope, any_of, parse_query
+from peer_revenue.search.scope import read_scope
 from peer_revenue.web.api import Body
 from peer_revenue.web.atom import FEWEST_ENTRIES, MOST_ENTRIES, LeftOut, entries_that_fit, feed
 from peer_revenue.web.paper_list import has_maths
@@ -45,6 +49,7 @@ class Watched(Body):
 
 class OwnRequest(Watched):
     cursor: str = ""
+    since: str = Field("", alias="from")
     only: Literal["", "authors"] = ""
 
 
@@ -60,11 +65,11 @@ def watched_page() -> Page:
     """For lists in the address, one to a line. With none, its script asks for `own_page`."""
     watched = Watched(searches=_lines("searches"), authors=_lines("authors"))
     lists = {name: "\n".join(lines) for name, lines in watched}
-    return _gathered(watched, parameter("cursor"), lists)
+    return _gathered(watched, parameter("cursor"), lists | {"from": parameter("from")})
 
 
 def own_page(body: OwnRequest) -> OwnPage:
-    return OwnPage(html=_gathered(body, body.cursor, {"only": body.only}).body or "")
+    return OwnPage(html=_gathered(body, body.cursor, {"only": body.only, "from": body.since}).body or "")
 
 
 def _lines(field: str) -> list[str]:
@@ -80,11 +85,22 @@ def _gathered(watched: Watched, cursor: str, kept: dict[str, str]) -> Page:
     if not (queries := watched.queries):
         return page("watched.html", watched=watched, hits=None)
     query = any_of(list(queries.values()))
-    hits = current_index(effort=WATCHED).search(query, Scope(), "date", RESULTS_A_PAGE, cursor)
-    rows = search_rows(current().store, hits.ids, query)
+    index, scope = (
+        current_index(effort=WATCHED),
+        Scope(since=read_scope(current().store, None, kept["from"], None).since),
+    )
+    hits = index.search(query, scope, "date", RESULTS_A_PAGE, cursor)
+    rows = search_rows(current().store, hits.ids, index.read(query))
     maths = has_maths(row.paper for row in rows)
     return page(
-        "watched.html", watched=watched, hits=hits, rows=rows, has_maths=maths, cursor=cursor, kept=kept
+        "watched.html",
+        watched=watched,
+        hits=hits,
+        rows=rows,
+        has_maths=maths,
+        cursor=cursor,
+        kept=kept,
+        since=scope.since,
     )
 
 
@@ -96,8 +112,14 @@ def recent_counts(body: Watched) -> RecentCounts:
         index, queries = current_index(scope.since, effort=WATCHED), body.queries
         index.afford(any_of(queries.values()))
         for name, query in queries.items():
-            counts[name] = index.counts(query, scope, authors=0).days
+            counts[name] = _by_day(index, query, scope)
     return RecentCounts(counts=counts)
+
+
+def _by_day(index: SearchIndex, query: Query, scope: Scope) -> dict[date, int]:
+    """Newest first. As in a list by date, a paper that is known only by its month stands on the first."""
+    counts = index.counts(query, scope, authors=0)
+    return dict(sorted((Counter(counts.days) + Counter(counts.months)).items(), reverse=True))
 
 
 def search_feed() -> Page:
@@ -105,16 +127,18 @@ def search_feed() -> Page:
     store = current().store
     form = SearchForm.read(store)
     index, query = current_index(form.since, form.until), parse_query(form.text)
-    days = sorted(index.counts(query, form.scope, authors=0).days.items(), reverse=True)
-    wanted = next((n for n in accumulate(n for _, n in days) if n >= FEWEST_ENTRIES), FEWEST_ENTRIES)
+    reached = dict(zip(days := _by_day(index, query, form.scope), accumulate(days.values()), strict=True))
+    wanted = next((n for n in reached.values() if n >= FEWEST_ENTRIES), sum(days.values())) or 1
     hits = index.search(query, form.scope, "date", min(wanted, MOST_ENTRIES))
     papers = read_papers(store, hits.ids)
     rows = [FeedRow(papers[one], papers[one].appeared.day, False) for one in hits.ids if one in papers]
     entries, no_room = entries_that_fit(rows)
     rest = None
-    if left := len(no_room) + max(wanted - MOST_ENTRIES, 0):
-        day = (no_room or rows[-1:])[0].day
-        rest = LeftOut(day, left, form.link(sort="date", to=day))
+    if no_room or wanted > MOST_ENTRIES:
+        cut = [day for day, n in reached.items() if len(entries) < n <= wanted]
+        last, first = (max(day, form.since or day) for day in (cut[0], cut[-1]))
+        those = replace(form, since=first, until=last, sort="date", undated=cut[-1] < first)
+        rest = LeftOut(last, wanted - len(entries), those.link(), index.count(query, those.scope))
     return feed(
         "papers.xml",
         [row.day for row in rows],

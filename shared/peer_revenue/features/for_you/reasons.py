@@ -20,7 +20,6 @@ from peer_revenue.text.terms import FUNCTION_WORDS
 MOST_PHRASES, LONGEST_PHRASE, LONGEST_NAME = 2, 3, 40
 # A further phrase is named only if it weighs this much of the first.
 WORTH_NAMING = 0.25
-QUOTES = '"“”'
 # "e.g.", and two sentences with no space between.
 _NO_PHRASE = re.compile(r"[a-z]\.[^\W\d]|\w[(\[]")
 _KINDS_OF_PAPER = re.compile(r"^(?:SoK|Position|Survey|Tutorial|Demo|Poster|Comment|Erratum): ")
@@ -96,10 +95,15 @@ def _as_a_phrase(chunks: Sequence[str]) -> str:
     return re.sub(r"\b[A-Z][a-z]+\b(?!-?\d)", lambda word: word[0].lower(), text)
 
 
+def _unquoted(text: str) -> str:
+    """Without quotation marks that are around all of it."""
+    return re.sub(r'^["“]([^"“”]*)["”]$', r"\1", text)
+
+
 def named_reasons(matched: Sequence[Wanted]) -> list[str]:
     """For followed authors, keywords and searches."""
     names = {kind: [one.text for one in matched if one.kind == kind] for kind in ("author", "initials")}
-    topics = [one.text.strip(QUOTES) for one in matched if one.kind in ("keyword", "search")]
+    topics = [_unquoted(one.text) for one in matched if one.kind in ("keyword", "search")]
     reasons = []
     if names["author"]:
         reasons.append(f"by {' and '.join(names['author'][:2])}, whom you follow")
@@ -186,7 +190,7 @@ class Ranking:
             if example.id:
                 lead = "; ".join([*said, "like " if good or likeness >= GOOD else "a little like "])
                 return Reason(lead, short_title(example.name), _in_common(paper, example), example.id)
-            said = said or [f"close to “{example.name.strip(QUOTES)}”{_in_common(paper, example)}"]
+            said = said or [f"close to “{_unquoted(example.name)}”{_in_common(paper, example)}"]
         if said:
             return Reason("; ".join(said))
         return Reason(watch_reason(watched) if watched else f"new {category_reason(paper.categories[0])}")

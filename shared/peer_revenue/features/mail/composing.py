@@ -90,7 +90,7 @@ class Composer:
     def _for_search(self, text: str, query: Query, since: date, shown: Collection[str]) -> Section:
         total, ids = self._found(query, since)
         unshown = [paper_id for paper_id in ids if paper_id not in shown]
-        path = f"/search?{urlencode({'q': text, 'from': since, 'to': self.until})}"
+        path = f"/search?{urlencode({'q': text, 'from': since, 'to': self.until, 'undated': 'no'})}"
         more = (f"All {total:,} new papers", path) if unshown[FOR_A_SEARCH:] or total > len(ids) else None
         return Section(
             f"New for “{' '.join(text.split())}”", list(map(self._briefly, unshown[:FOR_A_SEARCH])), more

@@ -2,29 +2,18 @@
 
 import { api } from "./api.js";
 import { make, one } from "./dom.js";
-import { list } from "./preferences.js";
-import { recall, remember } from "./storage.js";
+import { lastSeen, list, watchedNames } from "./preferences.js";
 
-// The authors are counted together, under the empty name.
-export const names = () => [...list("searches"), ...(list("authors").length ? [""] : [])];
 export const own = () => ({ searches: list("searches"), authors: list("authors") });
-
-/** For each name, the newest listing when the reader last looked at it, or else when they first watched it. */
-export function lastSeen(latest, lookedAt = []) {
-  const before = new Map(Object.entries(recall("own:searches-seen") ?? {}));
-  const seen = new Map(names().map((name) => [name, lookedAt.includes(name) ? latest : (before.get(name) ?? latest)]));
-  remember("own:searches-seen", Object.fromEntries(seen));
-  return seen;
-}
 
 let asked;
 async function countNew(section) {
-  const seen = lastSeen(section.dataset.latest);
+  const seen = lastSeen();
   if (asked === JSON.stringify(own())) return;
   asked = JSON.stringify(own());
-  const rows = names().map((name) => {
+  const rows = watchedNames().map((name) => {
     const href = name ? `/search?${new URLSearchParams({ q: name, sort: "date" })}` : "/search/watched?only=authors";
-    return [name, make("li", {}, make("a", { className: "word", href }, name || "Authors you follow"), make("span", { className: "up" }))];
+    return [name, make("li", {}, make("a", { className: "word", href }, name || "Authors you follow"), make("a", { className: "up", hidden: true }))];
   });
   one("ul", section).replaceChildren(...rows.map(([, row]) => row));
   section.hidden = !rows.length;
@@ -33,8 +22,11 @@ async function countNew(section) {
   const reply = rows.length && (await api("POST", "/recommendations/watched", own()).catch(() => null));
   if (!reply) return;
   for (const [name, row] of rows) {
-    const unseen = Object.entries(reply.counts[name] ?? {}).reduce((sum, [day, papers]) => sum + (day > seen.get(name) ? papers : 0), 0);
-    row.lastChild.textContent = unseen ? `${unseen.toLocaleString("en")} new` : "";
+    const days = Object.entries(reply.counts[name] ?? {}).filter(([day]) => day > seen.get(name));
+    if (!days.length) continue;
+    const unseen = days.reduce((sum, [, papers]) => sum + papers, 0);
+    const href = `${row.firstChild.href}&from=${days.at(-1)[0]}&undated=no`;
+    Object.assign(row.lastChild, { href, hidden: false, textContent: `${unseen.toLocaleString("en")} new` });
   }
 }
 

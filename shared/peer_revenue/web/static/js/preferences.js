@@ -25,6 +25,21 @@ export const list = (name) => preferences.read()?.[name] ?? [];
 /** Each edit is [list, value, whether it should be on the list]. */
 export const edit = (...edits) => preferences.change(...edits.map(changeOf));
 
+// The authors are counted together, under the empty name.
+export const watchedNames = () => [...list("searches"), ...(list("authors").length ? [""] : [])];
+
+/** For each of those, the newest listing when the reader last looked at it, or else when they first watched it. */
+export function lastSeen(lookedAt = []) {
+  const { latest } = document.body.dataset;
+  const before = new Map(Object.entries(recall("own:searches-seen") ?? {}));
+  const seen = new Map(watchedNames().map((name) => [name, lookedAt.includes(name) ? latest : (before.get(name) ?? latest)]));
+  if (seen.size || before.size) remember("own:searches-seen", Object.fromEntries(seen));
+  return seen;
+}
+
+// On whatever page they are followed, or come from the account.
+document.addEventListener("preferences", () => lastSeen());
+
 /** Format 1 had no outbox: signed in it kept `edits`, and signed out only the lists. Saved papers were one of them. */
 function upgradeStorage() {
   const edits = recall("edits");
