@@ -12,7 +12,7 @@ from peer_revenue.text.folding import fold
 Days = tuple[date, date]
 # A comma at which a curve does not split its phrases.
 WIDE_COMMA = "\uff0c"
-MARKS = str.maketrans(dict.fromkeys("“”„«»", '"') | {WIDE_COMMA: ",", "\u200b": "", "\ufeff": ""})
+MARKS = str.maketrans(dict.fromkeys("“”„«»", '"') | {WIDE_COMMA: ",", "\ufffe": "-", "\u200b": "", "\ufeff": ""})
 
 _PARTICLES = r"(?:(?:van|von|de[lnr]?|d[aiu]|dos|l[ae]|ter) )*"
 _SURNAME = rf"{_PARTICLES}[^\W\d_][\w'’-]+"

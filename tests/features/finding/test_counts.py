@@ -132,6 +132,7 @@ def test_every_count_is_the_total_of_the_page_that_it_links_to(world, chance, mo
     counts = [one for name in NAMES[:4] for one in counts_on(read(world, f"/authors/{name}"))]
     counts += counts_on(read(world, "/authors/Ada Nemo?match=initials"))
     mail = Composer(world.runtime, world.day)
+    counts += counts_for(world, mail, "zebra", {"to": "2018"})
     for _ in range(25):
         text = " ".join(chance.sample(PIECES, chance.choice([1, 1, 2, 3])))
         counts += counts_for(world, mail, text, chance.choice(SCOPES))
