@@ -329,7 +329,7 @@ _NOTE_FIELDS = ("keywords", "note", "annote", "annotation", "comment")
 # A formula, which stays as it is, or a sign, an accent, a command or a brace.
 _TEX = re.compile(
     r"\{\$\\\w+\$\}|\$[^$]{1,200}\$|\{\\[a-z]+(?: \w)?\}"
-    r"""|\\(?:[`'^"~=.](?:\{\\?\w\}|\\?\w)|[a-zA-Z]+\{[^{}]{0,200}\}|\W)|[{}]"""
+    r"""|\\(?:[`'^"~=.](?:\{\\?\w\}|\\?\w)|[a-zA-Z]+\{[^{}]{0,200}\}|[#$%&_{}])|[{}]"""
 )
 # What the export writes for a sign.
 _SIGNS = {text_as_tex(sign): sign for sign in reversed([*SYMBOLS, '"']) if sign != "µ"}
