@@ -16,7 +16,7 @@ from peer_revenue.search.text import analyse_plain, forms_of, without_tex
 from peer_revenue.text.terms import FUNCTION_WORDS
 
 # Raise it with any change to the fields, or to how text and names are folded. Indexes are then rebuilt.
-VERSION = 4
+VERSION = 5
 # For a field that is only counted, and never searched.
 _COUNTED = "counted"
 LONGEST_TITLE = 500
@@ -94,7 +94,7 @@ def number_keys(paper: Paper) -> set[str]:
     """Its DOIs, its report numbers and its place in a journal."""
     keys = {number_key(one) for one in (*paper.dois, *re.split("[,;]", paper.report_number or "")) if one}
     if paper.journal_ref and paper.authors:
-        keys.update(journal_keys(parse_name(paper.authors[0]).pieces[-1:], paper.journal_ref)[:1])
+        keys.update(journal_keys(parse_name(paper.authors[0]).pieces[-1:], paper.journal_ref, 1))
     return keys
 
 

@@ -12,7 +12,9 @@ from peer_revenue.text.folding import fold
 Days = tuple[date, date]
 # A comma at which a curve does not split its phrases.
 WIDE_COMMA = "\uff0c"
-MARKS = str.maketrans(dict.fromkeys("“”„«»", '"') | {WIDE_COMMA: ",", "\ufffe": "-", "\u200b": "", "\ufeff": ""})
+MARKS = str.maketrans(
+    dict.fromkeys("“”„«»", '"') | {WIDE_COMMA: ",", "\ufffe": "-", "\u200b": "", "\ufeff": ""}
+)
 
 _PARTICLES = r"(?:(?:van|von|de[lnr]?|d[aiu]|dos|l[ae]|ter) )*"
 _SURNAME = rf"{_PARTICLES}[^\W\d_][\w'’-]+"
@@ -33,8 +35,8 @@ _REWRITES = [
     # A PDF puts an accent beside its letter, and breaks a word at the end of a line.
     (r" ?[¨´ˆ˜ˇ¸˚˘˙˝](?: (?=[a-z]))?", ""),
     (r"(?<=[^\W\d_])[-\u2010\u00ad]\s+(?!(?:and|or|to)\b)(?=[a-z])", "-"),
-    # A browser copies a formula in italic letters with spaces between, so "𝑘 -means" excludes nothing.
-    (r"([\U0001d400-\U0001d7ffℎ∗](?:\s+\S{1,2}(?!\S))*)\s+-(?=\w)", r"\1-"),
+    # A browser copies a formula with spaces around its symbols, so "k -means" excludes nothing.
+    (r"((?:[\U0001d400-\U0001d7ffℎℓ∗]|(?<!\S)[a-zα-ω])(?:\s+[^\sa-zA-Z]{1,2}(?!\S))*)\s+-(?=\w)", r"\1-"),
     (r"(?<=\w) ?\^?[∗⋆]|\^\*", "*"),
     # Prefixes that are known by other names.
     (rf"(?i){_START}(?:(au)thors?|(ti)tle|(abs)tract|(cat)egory):(?=\S)", r"\1\2\3\4:"),
@@ -110,11 +112,15 @@ def number_key(number: str) -> str:
     return "#" + ".".join(re.findall(r"[^\W\d_]+|\d+", fold([*dois_in(number), number][0])))
 
 
-def journal_keys(surnames: list[str], reference: str) -> list[str]:
-    """A first author, a year, a volume and a page, which is all that a physicist's citation gives."""
+def journal_keys(surnames: list[str], reference: str, most: int = 3) -> list[str]:
+    """A year, a volume and a page, with a first author or the journal's initials: all that a physicist cites."""
+    initials = "".join(word[0] for word in re.findall(r"[a-z]+", re.split(r"\d", reference.lower())[0]))
     numbers = re.findall(r"(?<!\d)\d{1,7}(?!\d)", _ISSUE.sub(" ", reference.lower()))
     years = [one for one in numbers if re.fullmatch(_YEAR, one)]
-    places = list(pairwise(str(int(one)) for one in numbers if one not in years[-1:]))[:3]
+    places = list(pairwise(str(int(one)) for one in numbers if one not in years[-1:]))[:most]
     return [
-        f"#{name}/{year}/{'/'.join(place)}" for name in surnames for year in years[-1:] for place in places
+        f"#{name}/{year}/{'/'.join(place)}"
+        for name in (*surnames, initials)
+        for year in years[-1:]
+        for place in places
     ]

@@ -46,7 +46,7 @@ _OPERATOR = rf"(?:{'|'.join(_OPERATORS)})\s"
 # What `narrowed` puts before a search. It changes nothing in how the rest is read.
 _NARROWING = re.compile(rf'(?:(?:cat:[\w.-]{{1,30}}|au:=?"[^"]{{1,200}}")\s+(?!{_OPERATOR})(?=\S)){{1,8}}')
 _UNKNOWN_PREFIXES = {
-    "jr:": "Write the reference with its first author, as in “Nemo, Phys. Rev. D 76, 013009 (2007)”.",
+    "jr:": "Write the reference without it, as in “Phys. Rev. D 76, 013009 (2007)”.",
     "lastupdateddate:": "Write submittedDate: in its place, for when a paper first appeared.",
 }
 _WRITTEN_AS_A_NAME = re.compile(r"\b[^\W\d_]\.|,\s*[^\W\d_]\b")
@@ -448,7 +448,8 @@ def sharing_completions(queries: Sequence[Query], in_all: int) -> list[Query]:
 
 
 def _or_author(query: Query, text: str) -> Query:
-    name = parse_name(text)
+    # "Levine S", as PubMed writes it.
+    name = parse_name(re.sub(r"^(\w\w+) ([A-Z]\.?)$", r"\1, \2", text))
     if query == EVERY_PAPER or not 2 <= len(name.parts) <= 5:
         return query
     return any_of([query, ByAuthor(name, tentative=not _WRITTEN_AS_A_NAME.search(text))])

@@ -30,8 +30,6 @@ from peer_revenue.search.translation import IndexLexicon, both, count, either, t
 from peer_revenue.text.folding import fold
 from peer_revenue.text.terms import FUNCTION_WORDS
 
-# A year is a word if it stands beside its neighbour in this share of the papers that it would find as a date.
-AS_A_WORD = 0.25
 # So many titles are compared with the text, by up to so many of its words.
 CANDIDATES, MOST_WORDS = 20, 120
 # In letters. A long title needs either an author or punctuation around it, and a shorter one both.
@@ -40,6 +38,8 @@ LONG_TITLE, LEAST_PART, LEAST_PROSE = 40, 20, 6
 LEAST_LIKENESS = 0.7
 _FORMULA = re.compile(r"((?<!\\)\$[^$]+\$|\\\(.+?\\\))")
 _CLAUSE_END = re.compile(r'[.,;:"()\[\]?!|—]| [-–] |(?<=\b\d{4}) | (?=\d{4}\b)')
+# The head of a PDF has only its authors' capitals to end the title.
+_BEFORE_A_NAME = re.compile(rf" (?=[^\W\d_a-z])(?!(?i:{'|'.join(FUNCTION_WORDS)}) )")
 
 
 def as_read(query: Query, lexicon: IndexLexicon) -> Query:
@@ -57,9 +57,9 @@ def _read(typed: Typed, lexicon: IndexLexicon) -> Query:
         return count(lexicon.searcher, translate(all_of(terms), lexicon))
 
     def is_a_date(dating: Dating) -> bool:
-        return papers(dating.rest, dating.beside) < AS_A_WORD * papers(
-            dating.rest, dating.dated
-        ) or not papers(words)
+        # It is a word if 1 paper has it beside its neighbour for 4 of that date, or 5 for 100, or 50 for 10,000.
+        as_a_word, as_a_date = papers(dating.rest, dating.beside), papers(dating.rest, dating.dated)
+        return 4 * as_a_word**2 < as_a_date or not papers(words)
 
     query = words = Query(typed.groups, typed.excluded)
     if typed.dating and is_a_date(typed.dating):
@@ -179,8 +179,14 @@ def _fits(text: str, source: str, whole: bool) -> Iterator[tuple[float, bool]]:
         if (likeness := SequenceMatcher(None, typed, title, autojunk=False).ratio()) >= LEAST_LIKENESS:
             yield likeness, False
     elif not whole and (found := re.search(pattern, typed)):
-        edges = {0, *accumulate(len(letters(clause)) for clause in _CLAUSE_END.split(text))}
+        clauses, names = _edges(_CLAUSE_END, text), _edges(_BEFORE_A_NAME, text)
         # Where a formula begins or ends the title, so may any clause.
-        is_set_off = (found.start() in edges or not prose[0]) and (found.end() in edges or not prose[-1])
-        if is_set_off or len(title) >= LONG_TITLE:
-            yield len(title) / len(typed), not (is_set_off and len(title) >= LONG_TITLE)
+        starts, ends = found.start() in clauses or not prose[0], found.end() in clauses or not prose[-1]
+        is_long = len(title) >= LONG_TITLE
+        if (starts and ends) or (is_long and (ends or found.end() in names)):
+            yield len(title) / len(typed), not (starts and ends and is_long)
+
+
+def _edges(separator: re.Pattern[str], text: str) -> set[int]:
+    """In letters from the start."""
+    return {0, *accumulate(len(letters(piece)) for piece in separator.split(text))}
