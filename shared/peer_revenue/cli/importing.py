@@ -23,6 +23,7 @@ from peer_revenue.cli.file_import.saved_files import SavedFile, saved_files
 from peer_revenue.cli.stand_ins import run_indexer, run_pricer
 from peer_revenue.cli.stores import with_store
 from peer_revenue.features.for_you.background import store_recent_terms
+from peer_revenue.features.overview.subjects import store_recent_subjects
 from peer_revenue.papers.changes import has_notes
 from peer_revenue.papers.intake import arriving_ids
 from peer_revenue.runtime import Runtime
@@ -57,6 +58,7 @@ def import_(store: Store, paths: tuple[Path, ...], since: int | None, allow_gap:
             with indexing_alongside(store):
                 import_listings(store, spool, redate=redate)
             store_recent_terms(store)
+            store_recent_subjects(store)
     if catalogue:
         _import_catalogue(store, catalogue, first)
     if spool.sizes:

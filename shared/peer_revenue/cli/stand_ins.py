@@ -13,6 +13,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from filelock import BaseFileLock, FileLock
 
 from peer_revenue.features.for_you.background import store_recent_terms
+from peer_revenue.features.overview.subjects import store_recent_subjects
 from peer_revenue.pipeline import handler as pricer
 from peer_revenue.runtime import current
 from peer_revenue.search.indexing import update_index
@@ -98,6 +99,7 @@ def run_indexer(store: Store, go_on: Callable[[], bool] = lambda: True) -> None:
         with file_lock(store, "indexer") or nullcontext():
             update_index(store, files, go_on)
             store_recent_terms(store, go_on)
+            store_recent_subjects(store, go_on)
 
 
 def _record(sequence: int, key: Key) -> dict[str, Any]:

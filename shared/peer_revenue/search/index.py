@@ -43,6 +43,8 @@ from peer_revenue.search.translation import (
 Sort = Literal["relevance", "date"]
 # By relevance. By date there is no limit.
 DEEPEST = 10_000
+# Most of a year of arXiv.
+MOST_SAMPLED = 200_000
 # More than there are days or categories.
 _EVERY_BUCKET = 60_000
 # The most frequent authors of a search are sought among this many of each segment's.
@@ -144,6 +146,13 @@ class SearchIndex:
         matching = self._matching(query, scope)
         most = limit or count(self.searcher, matching)
         return self._by_date(matching, most, None).ids if most else []
+
+    def sample(self, query: Query, scope: Scope, most: int) -> tuple[int, list[str]]:
+        """How many papers match, and up to `most` of them, evenly spread over the newest `MOST_SAMPLED`."""
+        result: Any = self.searcher.search(self._matching(query, scope), MOST_SAMPLED, order_by_field="order")
+        hits = result.hits
+        size = min(len(hits), most)
+        return result.count, self._ids([hits[place * len(hits) // size] for place in range(size)])
 
     def among(self, ids: list[str], query: Query, fate: str | None = None) -> list[str]:
         """Those of `ids` that match, and if it is given have that `Paper.fate`."""

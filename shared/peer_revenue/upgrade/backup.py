@@ -10,6 +10,7 @@ from peer_revenue.accounts.account import DELETED, ROSTER, Account, read_roster
 from peer_revenue.errors import Invalid, Rejected
 from peer_revenue.features.for_you.background import PROGRESS
 from peer_revenue.features.mail.subscription import Subscription
+from peer_revenue.features.overview.subjects import SortedListings
 from peer_revenue.papers.calendar import CALENDAR, Calendar, read_calendar
 from peer_revenue.papers.stocks import STOCKS
 from peer_revenue.search.state import STATE
@@ -24,8 +25,8 @@ RESTORING = Key("meta", "restoring")
 
 
 def is_derived(key: Key) -> bool:
-    """The indexer makes these again: what names the search index's files, and For you's terms."""
-    return key.pk.partition("#")[0] in (STATE.pk, PROGRESS.pk)
+    """The indexer makes these again: what names the search index's files, For you's terms, and days' subjects."""
+    return key.pk.partition("#")[0] in (STATE.pk, PROGRESS.pk, SortedListings.KEY.pk)
 
 
 def export_lines(store: Store) -> Iterator[str]:

@@ -1,0 +1,144 @@
+"""What a subject could be called: a phrase of the papers' titles, or a category of arXiv's."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from peer_revenue.arxiv.taxonomy import categories
+from peer_revenue.features.discovery.rules.evidence import Declined, PaperText
+from peer_revenue.features.discovery.rules.naming import forms_of, mentions_of
+from peer_revenue.features.discovery.rules.style import Usage, check_grammar, is_fragment
+from peer_revenue.market.word import Word, launch_words
+from peer_revenue.papers.paper import Paper
+from peer_revenue.search.text import analyse, tokens, without_tex
+from peer_revenue.text.folding import matchable
+from peer_revenue.text.terms import FUNCTION_WORDS, MAX_WORDS, term_of
+
+# Nouns that any field uses. Alone they name nothing.
+_GENERAL = frozenset(
+    """adaptation agent algorithm application approximation assessment benchmark bound class code condition
+    conjecture constraint construction control data dataset design detection difference discovery distribution
+    dynamic efficiency energy environment equation estimate estimation evaluation evolution experiment feature field
+    form formation function fusion generation group identification image inference information intelligence
+    interaction language learning limit material measurement mechanism model modeling modelling network number
+    observation operator optimization order parameter performance phase point potential prediction principle problem
+    process property representation scale search selection set simulation solution space state strategy structure
+    system task theorem theory time tool training transition type understanding""".split()  # noqa: SIM905
+) | {"ai", "artificial intelligence", "deep learning", "llm"}
+# These say what kind of paper it is, and are in no name.
+_OF_A_PAPER = frozenset(
+    """analysis approach based case challenge comprehensive effect efficient evidence framework impact implication
+    insight method new note novel overview perspective report result review role study survey technique unified
+    """.split()  # noqa: SIM905
+)
+_RUN = re.compile(r"[^\W_]+(?:[- ][^\W_]+)*")
+IN_THE_ABSTRACT, CROSS_LISTED = 0.4, 0.6
+
+
+class Name(NamedTuple):
+    term: str
+    # How good a name it would be, about 1 at best.
+    worth: float
+    # By their places, the papers that have it, and how plainly: 1 in a title, or as the primary category.
+    bearers: dict[int, float]
+    category: str | None = None
+
+    def is_like(self, other: "Name") -> bool:
+        """As "robots" is like "Robotics" and "soft robots", and "VLM" like "vision-language models"."""
+        short, long = sorted((self.term.split(), other.term.split()), key=len)
+        initials = "".join(word[0] for word in long)
+        return {word[:5] for word in short} <= {word[:5] for word in long} or short == [initials]
+
+
+@cache
+def _market_terms() -> dict[str, str]:
+    """Known subjects, with their words' names. Only the launch words, or a day's subjects would change later."""
+    words = [word for word in launch_words() if word.field != "habits"]
+    return {term_of(matchable(form)): word.name for word in words for form in word.forms if tokens(form)}
+
+
+def _plain(source: str) -> str:
+    return matchable(without_tex(source))
+
+
+def _noun_phrases(title: str) -> Iterator[str]:
+    """A title's words run on to a noun, and then comes a function word or punctuation. A hyphen is never cut."""
+    for run in _RUN.findall(_plain(title).lower()):
+        words: list[str] = []
+        for word in [*run.split(), "of"]:
+            # "Long-term and short-term memory".
+            if word in FUNCTION_WORDS and not (word == "and" and words and "-" in words[-1]):
+                yield from (term_of(" ".join(words[start:])) for start in range(len(words)))
+            words = [] if word in FUNCTION_WORDS else [*words, word][-MAX_WORDS:]
+
+
+def phrase_names(papers: Sequence[Paper]) -> Iterator[Name]:
+    titles = [f" {analyse(paper.title)[0]} " for paper in papers]
+    texts = [f"{title}. {analyse(paper.abstract)[0]} " for title, paper in zip(titles, papers, strict=True)]
+    having = defaultdict(list)
+    for place, text in enumerate(texts):
+        for word in set(text.split()):
+            having[word].append(place)
+    offered = Counter(term for paper in papers for term in set(_noun_phrases(paper.title)))
+    in_titles = set("".join(titles).split())
+    for term in sorted({*offered, *(term for term in _market_terms() if term.split()[-1] in in_titles)}):
+        words, is_known = tokens(term), term in _market_terms()
+        if not words or len(term) < 3 or term in _GENERAL or not _OF_A_PAPER.isdisjoint(words):
+            continue
+        key = f" {' '.join(words)} "
+        found = [place for place in min((having[word] for word in words), key=len) if key in texts[place]]
+        # A title may have only its initials.
+        keys = (key, f" {''.join(word[0] for word in words)} " if words[1:] else key)
+        bearers = {at: 1 if any(map(titles[at].__contains__, keys)) else IN_THE_ABSTRACT for at in found}
+        titled = list(bearers.values()).count(1)
+        is_shared = offered[term] > 2 if " " not in term else offered[term] > 1 or titled > 2
+        if titled and len(found) > 1 and (is_known or is_shared):
+            worth = 1.3 if is_known else min(1, 0.5 + offered[term] / titled)
+            # A subject is in titles. A tool, or a turn of phrase, is mostly in abstracts.
+            worth *= min(1, 0.3 + 2 * titled / len(found)) * titled / (titled + 1)
+            yield Name(term, worth * (1 if " " in term else 0.7), bearers)
+
+
+def category_names(papers: Sequence[Paper]) -> Iterator[Name]:
+    filed: dict[str, dict[int, float]] = defaultdict(dict)
+    for place, paper in enumerate(papers):
+        for category in filter(categories().__contains__, paper.categories):
+            filed[category][place] = 1 if category == paper.categories[0] else CROSS_LISTED
+    for category, bearers in filed.items():
+        # "Computer Vision", for a fifth of a day, would tell nobody anything.
+        if 2 < len(bearers) <= max(40, len(papers) / 8):
+            yield Name(term_of(categories()[category].short_name), 0.55, bearers, category)
+
+
+def as_written(name: Name, papers: Sequence[Paper]) -> str | None:
+    """As abstracts have it, since titles have capitals everywhere. None if it fails discovery's tests of a noun."""
+    if name.category:
+        return categories()[name.category].short_name
+    some = [papers[place] for place in sorted(name.bearers, key=lambda place: -name.bearers[place])[:12]]
+    sample = [PaperText(one.id, 0, _plain(one.title), _plain(one.abstract), (), "") for one in some]
+    texts = [paper.abstract for paper in sample]
+    if not (mentions := mentions_of(name.term, texts)):
+        return None
+    # Before a noun it gains a hyphen and loses its plural: "gravitational-wave detectors".
+    alone = [one for one in mentions if not one.after or one.after in FUNCTION_WORDS]
+    forms = forms_of(alone or mentions, texts)
+    word = Word(ticker="", name=forms[0], forms=tuple(forms_of(mentions, texts)), field="")
+    usage = Usage(word, sample)
+    try:
+        check_grammar(word, usage)
+    except Declined:
+        return None
+    on_the_market = _market_terms().get(name.term)
+    if (len(some) > 5 or not on_the_market) and is_fragment(name.term, mentions, usage.in_titles):
+        return None
+    if term_of(matchable(on_the_market or "")) == name.term:
+        return on_the_market
+    plurals = sum(one.written.endswith("s") for one in alone)
+    form = max(forms[:2], key=len) if plurals > len(alone) / 4 else forms[0]
+    for paper, text in zip(some, texts, strict=True):
+        if form in text:
+            # With its accents again.
+            return " ".join(without_tex(paper.abstract)[text.index(form) :][: len(form)].split())
+    return form
