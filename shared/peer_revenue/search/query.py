@@ -4,12 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from fnmatch import filter as fitting
 from itertools import accumulate, islice, product
 from unicodedata import normalize
 
 from peer_revenue.arxiv.ids import parse_id
-from peer_revenue.arxiv.taxonomy import ALIASES, canonical_category, categories, is_known
+from peer_revenue.arxiv.taxonomy import ARCHIVES, archive_of, canonical_category, categories, is_known
 from peer_revenue.errors import Invalid
 from peer_revenue.search import habits
 from peer_revenue.search.authors import AuthorMatch, Name, parse_name, without_umlauts
@@ -401,12 +400,15 @@ def _bare_category(text: str) -> str | None:
 
 
 def _categories(text: str) -> Term:
-    names = (
-        {name.lower(): ALIASES.get(name, name) for name in (*categories(), *ALIASES)} if "*" in text else {}
+    start = text.lower().removesuffix("*").removesuffix(".")
+    names = (*ARCHIVES, *categories()) if text.endswith("*") else ()
+    alike = [name for name in names if name.lower().startswith(start)]
+    widest = [InCategory(name) for name in alike if "." not in name or archive_of(name) not in alike]
+    return (
+        any_of(widest)
+        if widest and not text.endswith(".*")
+        else InCategory(canonical_category(start) or text)
     )
-    if text.endswith(".*") or not (alike := fitting(names, text.lower())):
-        return InCategory(canonical_category(text.strip("*.")) or text)
-    return any_of(InCategory(names[name]) for name in alike)
 
 
 def _dated(text: str) -> Dated:

@@ -145,7 +145,9 @@ class IndexLexicon:
 
     def in_full(self, name: Name) -> list[str]:
         """Much quicker than `names` for a common surname, as only one initial need be looked at."""
-        near = self.starting("name_keys", f"{name.parts[-1][-1]} {name.parts[0][0][0]}")
+        first, surname = name.parts[0][0], name.parts[-1][-1]
+        bearers = self.starting("name_keys", f"{surname} {first[0]}")
+        near = (one for one in bearers if one.replace("-", "").replace(" ", "").startswith(surname + first))
         return [one for one in near if match_names(name, Name.of_key(key_of(one))) == "exact"]
 
     def numbered(self, number: int) -> list[str]:
