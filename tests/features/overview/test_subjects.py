@@ -7,7 +7,7 @@ from benchmarks.subjects import papers_of, togetherness
 from benchmarks.support import new_papers
 from peer_revenue.features.overview import pages, subjects
 from peer_revenue.features.overview.grouping import sort_into_subjects
-from peer_revenue.features.overview.naming import Name
+from peer_revenue.features.overview.naming import SubjectName
 from peer_revenue.papers.paper import read_papers
 from tests.features.overview.conftest import day_of_subjects
 from tests.support.world import entry
@@ -126,7 +126,7 @@ def test_a_subject_opens_to_all_its_papers_a_page_at_a_time(world, sorted_day, m
     ],
 )
 def test_names_that_are_alike(one, other, alike):
-    assert Name(one, 1, {}).is_like(Name(other, 1, {})) == alike
+    assert SubjectName(one, 1, {}).is_like(SubjectName(other, 1, {})) == alike
 
 
 def test_a_real_day_keeps_curated_papers_together(shared_data):

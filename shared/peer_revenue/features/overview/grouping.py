@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peer_revenue.features.for_you.terms import TermOrder, Vectors, count_papers, look_up
-from peer_revenue.features.overview.naming import Name, as_written, category_names, phrase_names
+from peer_revenue.features.overview.naming import SubjectName, as_written, category_names, phrase_names
 from peer_revenue.model import Model
 from peer_revenue.papers.paper import Paper
 
@@ -25,7 +25,7 @@ NEAR = 0.4
 Matrix = NDArray[np.floating]
 
 
-class Subject(Model):
+class NamedSubject(Model):
     name: str
     # The most typical first.
     ids: list[str]
@@ -33,16 +33,16 @@ class Subject(Model):
     category: str | None = None
 
 
-def sort_into_subjects(papers: Sequence[Paper]) -> list[Subject]:
+def sort_into_subjects(papers: Sequence[Paper]) -> list[NamedSubject]:
     """The largest first, and then "Other", if any papers fit none."""
     papers = sorted(papers, key=lambda paper: paper.id)
     subjects = sorted(_subjects(papers), key=lambda subject: (-len(subject.ids), subject.name))
     placed = {paper_id for subject in subjects for paper_id in subject.ids}
     others = [paper.id for paper in papers if paper.id not in placed]
-    return [*subjects, Subject(name=OTHER, ids=others)] if others else subjects
+    return [*subjects, NamedSubject(name=OTHER, ids=others)] if others else subjects
 
 
-def _subjects(papers: Sequence[Paper]) -> list[Subject]:
+def _subjects(papers: Sequence[Paper]) -> list[NamedSubject]:
     # What most of them bear, such as the words that were searched for, tells none apart.
     names = [*category_names(papers), *phrase_names(papers)]
     names = [name for name in names if len(name.bearers) <= 0.6 * len(papers)]
@@ -54,13 +54,16 @@ def _subjects(papers: Sequence[Paper]) -> list[Subject]:
     while chosen:
         table = fits[list(chosen)]
         best = np.where(table.max(0) > 0, np.array(list(chosen))[table.argmax(0)], -1)
-        # Later names may have taken an earlier one's papers.
-        kept = {row: sum(best[place] == row for place in names[row].bearers) for row in chosen}
-        if min(kept.values()) > 1:
+        # Later names may have taken an earlier one's papers. Two papers in one category need have little in common.
+        spare = {
+            row: sum(best[place] == row for place in names[row].bearers) - (3 if names[row].category else 2)
+            for row in chosen
+        }
+        if min(spare.values()) >= 0:
             break
-        del chosen[min(kept, key=kept.__getitem__)]
+        del chosen[min(spare, key=spare.__getitem__)]
     return [
-        Subject(
+        NamedSubject(
             # "p-adic" and "mRNA" keep their case.
             name=re.sub(r"^[a-z](?=[^\sA-Z-]+(?:[ -]|$))", lambda first: first[0].upper(), text),
             ids=[papers[place].id for place in np.argsort(-fits[row], kind="stable") if best[place] == row],
@@ -70,7 +73,7 @@ def _subjects(papers: Sequence[Paper]) -> list[Subject]:
     ]
 
 
-def _choose(papers: Sequence[Paper], names: list[Name], fits: Matrix) -> dict[int, str]:
+def _choose(papers: Sequence[Paper], names: list[SubjectName], fits: Matrix) -> dict[int, str]:
     """Each in turn is the name that most improves how well the papers fit, of those unlike the ones before."""
     chosen: dict[int, str] = {}
     gains, free = fits.copy(), np.ones(len(names), bool)
@@ -86,7 +89,7 @@ def _choose(papers: Sequence[Paper], names: list[Name], fits: Matrix) -> dict[in
     return chosen
 
 
-def _fits(points: Matrix, names: list[Name]) -> Matrix:
+def _fits(points: Matrix, names: list[SubjectName]) -> Matrix:
     """For each name and paper: how plainly it bears the name, and how like the others that do it is. 0 is no fit."""
     bearing = np.zeros((len(names), len(points)), np.float32)
     for row, name in zip(bearing, names, strict=True):

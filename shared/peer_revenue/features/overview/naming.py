@@ -16,28 +16,27 @@ from peer_revenue.search.text import analyse, tokens, without_tex
 from peer_revenue.text.folding import matchable
 from peer_revenue.text.terms import FUNCTION_WORDS, MAX_WORDS, term_of
 
-# Nouns that any field uses. Alone they name nothing.
+# Words that any field uses. Alone they name nothing.
 _GENERAL = frozenset(
-    """adaptation agent algorithm application approximation assessment benchmark bound class code condition
-    conjecture constraint construction control data dataset design detection difference discovery distribution
-    dynamic efficiency energy environment equation estimate estimation evaluation evolution experiment feature field
-    form formation function fusion generation group identification image inference information intelligence
-    interaction language learning limit material measurement mechanism model modeling modelling network number
-    observation operator optimization order parameter performance phase point potential prediction principle problem
-    process property representation scale search selection set simulation solution space state strategy structure
-    system task theorem theory time tool training transition type understanding""".split()  # noqa: SIM905
-) | {"ai", "artificial intelligence", "deep learning", "llm"}
+    """adaptation ai application approximation assessment condition conjecture construction detection distribution
+    environment equation estimation evaluation evolution experiment formation function generation identification
+    information interaction learning matching measurement modeling modelling observation optimization
+    polynomial prediction representation selection simulation solution theorem training transition
+    understanding""".split()  # noqa: SIM905
+) | {"artificial intelligence", "deep learning"}
 # These say what kind of paper it is, and are in no name.
 _OF_A_PAPER = frozenset(
     """analysis approach based case challenge comprehensive effect efficient evidence framework impact implication
     insight method new note novel overview perspective report result review role study survey technique unified
     """.split()  # noqa: SIM905
 )
+# "single-photon", "photonic", "explainable" and "differentially private".
+_LIKE_AN_ADJECTIVE = re.compile(r"\S+-\S+(?<!ing)(?<!s)|\w{6,}(?:ic|able)|\w+ally \w+")
 _RUN = re.compile(r"[^\W_]+(?:[- ][^\W_]+)*")
 IN_THE_ABSTRACT, CROSS_LISTED = 0.4, 0.6
 
 
-class Name(NamedTuple):
+class SubjectName(NamedTuple):
     term: str
     # How good a name it would be, about 1 at best.
     worth: float
@@ -45,7 +44,7 @@ class Name(NamedTuple):
     bearers: dict[int, float]
     category: str | None = None
 
-    def is_like(self, other: "Name") -> bool:
+    def is_like(self, other: "SubjectName") -> bool:
         """As "robots" is like "Robotics" and "soft robots", and "VLM" like "vision-language models"."""
         short, long = sorted((self.term.split(), other.term.split()), key=len)
         initials = "".join(word[0] for word in long)
@@ -74,7 +73,7 @@ def _noun_phrases(title: str) -> Iterator[str]:
             words = [] if word in FUNCTION_WORDS else [*words, word][-MAX_WORDS:]
 
 
-def phrase_names(papers: Sequence[Paper]) -> Iterator[Name]:
+def phrase_names(papers: Sequence[Paper]) -> Iterator[SubjectName]:
     titles = [f" {analyse(paper.title)[0]} " for paper in papers]
     texts = [f"{title}. {analyse(paper.abstract)[0]} " for title, paper in zip(titles, papers, strict=True)]
     having = defaultdict(list)
@@ -93,26 +92,29 @@ def phrase_names(papers: Sequence[Paper]) -> Iterator[Name]:
         keys = (key, f" {''.join(word[0] for word in words)} " if words[1:] else key)
         bearers = {at: 1 if any(map(titles[at].__contains__, keys)) else IN_THE_ABSTRACT for at in found}
         titled = list(bearers.values()).count(1)
-        is_shared = offered[term] > 2 if " " not in term else offered[term] > 1 or titled > 2
+        # One word alone is mostly too general, unless it says what people do: "navigation", but not "modules".
+        is_activity = offered[term] > 2 and term.endswith(("tion", "ing", "ment"))
+        is_shared = offered[term] > 1 or titled > 2 if " " in term else is_activity
         if titled and len(found) > 1 and (is_known or is_shared):
             worth = 1.3 if is_known else min(1, 0.5 + offered[term] / titled)
             # A subject is in titles. A tool, or a turn of phrase, is mostly in abstracts.
             worth *= min(1, 0.3 + 2 * titled / len(found)) * titled / (titled + 1)
-            yield Name(term, worth * (1 if " " in term else 0.7), bearers)
+            yield SubjectName(term, worth * (1 if " " in term else 0.7), bearers)
 
 
-def category_names(papers: Sequence[Paper]) -> Iterator[Name]:
+def category_names(papers: Sequence[Paper]) -> Iterator[SubjectName]:
     filed: dict[str, dict[int, float]] = defaultdict(dict)
     for place, paper in enumerate(papers):
         for category in filter(categories().__contains__, paper.categories):
             filed[category][place] = 1 if category == paper.categories[0] else CROSS_LISTED
     for category, bearers in filed.items():
+        term = term_of(categories()[category].short_name)
         # "Computer Vision", for a fifth of a day, would tell nobody anything.
-        if 2 < len(bearers) <= max(40, len(papers) / 8):
-            yield Name(term_of(categories()[category].short_name), 0.55, bearers, category)
+        if 2 < len(bearers) <= max(40, len(papers) / 8) and term not in _GENERAL:
+            yield SubjectName(term, 0.55, bearers, category)
 
 
-def as_written(name: Name, papers: Sequence[Paper]) -> str | None:
+def as_written(name: SubjectName, papers: Sequence[Paper]) -> str | None:
     """As abstracts have it, since titles have capitals everywhere. None if it fails discovery's tests of a noun."""
     if name.category:
         return categories()[name.category].short_name
@@ -124,6 +126,8 @@ def as_written(name: Name, papers: Sequence[Paper]) -> str | None:
     # Before a noun it gains a hyphen and loses its plural: "gravitational-wave detectors".
     alone = [one for one in mentions if not one.after or one.after in FUNCTION_WORDS]
     forms = forms_of(alone or mentions, texts)
+    if _LIKE_AN_ADJECTIVE.fullmatch(forms[0]) and len(alone) < 0.8 * len(mentions):
+        return None
     word = Word(ticker="", name=forms[0], forms=tuple(forms_of(mentions, texts)), field="")
     usage = Usage(word, sample)
     try:

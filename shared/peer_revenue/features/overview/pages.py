@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from peer_revenue.features.finding.destinations import Destination, Directory, read_directory
 from peer_revenue.features.finding.search_form import SearchForm, as_one_term, dates_in_words
-from peer_revenue.features.overview.grouping import OTHER, Subject
+from peer_revenue.features.overview.grouping import OTHER, NamedSubject
 from peer_revenue.features.overview.subjects import read_overview
 from peer_revenue.ingest.state import read_state
 from peer_revenue.papers.paper import read_papers
@@ -19,7 +19,7 @@ TYPICAL = 3
 
 
 class Card(NamedTuple):
-    subject: Subject
+    subject: NamedSubject
     rows: list[PaperRow]
     # What finds more like it, for its curve and for watching. "Other" has none.
     search: SearchForm | None
@@ -55,7 +55,7 @@ def overview_page() -> Page:
     )
 
 
-def _card(subject: Subject, rows: list[PaperRow], asked: SearchForm, directory: Directory) -> Card:
+def _card(subject: NamedSubject, rows: list[PaperRow], asked: SearchForm, directory: Directory) -> Card:
     if subject.name == OTHER:
         return Card(subject, rows, None, None)
     term = f"cat:{subject.category}" if subject.category else f'"{subject.name}"'

@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from peer_revenue.arxiv.taxonomy import with_archives
-from peer_revenue.features.overview.grouping import Subject, sort_into_subjects
+from peer_revenue.features.overview.grouping import NamedSubject, sort_into_subjects
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.lists import EVERYTHING, DayList, category_list, lists_on, read_day_lists
 from peer_revenue.papers.paper import LONGEST_ABSTRACT, Paper, read_papers
@@ -27,7 +27,7 @@ class Overview(NamedTuple):
     # With the day filled in, if none was asked for.
     scope: Scope
     total: int
-    subjects: Sequence[Subject]
+    subjects: Sequence[NamedSubject]
     # For a day's list, the last earlier day that has one.
     before: date | None = None
 
@@ -46,7 +46,7 @@ class DaySubjects(Record):
     day: date
     # Of the list's ids. If it has changed since, these subjects are not used.
     digest: str
-    subjects: list[Subject]
+    subjects: list[NamedSubject]
 
 
 class SortedListings(Record):
@@ -75,7 +75,7 @@ def read_overview(store: Store, text: str, scope: Scope) -> Overview:
     return Overview(Scope(scope.category, day, day), len(ids), subjects, before)
 
 
-def _stored(store: Store, listed: DayList) -> list[Subject] | None:
+def _stored(store: Store, listed: DayList) -> list[NamedSubject] | None:
     stored = DaySubjects.find(store, listed.name, listed.day)
     return stored.subjects if stored and stored.digest == _digest(listed) else None
 
@@ -84,14 +84,14 @@ def _digest(listed: DayList) -> str:
     return sha256(" ".join(listed.new + listed.cross).encode()).hexdigest()[:16]
 
 
-def _sorted_now(store: Store, ids: list[str]) -> list[Subject]:
+def _sorted_now(store: Store, ids: list[str]) -> list[NamedSubject]:
     size = min(len(ids), MOST_SORTED)
     return _remembered(store, *(ids[at * len(ids) // size] for at in range(size)))  # type: ignore[arg-type]
 
 
 # Opening a subject asks again. Stores hash by identity.
 @lru_cache(maxsize=32)
-def _remembered(store: Store, *ids: str) -> list[Subject]:
+def _remembered(store: Store, *ids: str) -> list[NamedSubject]:
     return sort_into_subjects(_texts(store, ids))
 
 
