@@ -11,7 +11,7 @@ SECONDS_A_CALL, SECONDS_A_COLD_START, COLD_SHARE, LOG_BYTES_A_RUN = 0.01, 0.7, 0
 SECONDS_TO_FETCH_THE_INDEX, INDEX_FILES = 3, 200
 # Lambda gives a whole processor at this size.
 FULL_CPU_MEGABYTES = 1769
-FIXED = {"secrets": 1, "alarms": 8, "metrics": 5, "dashboards": 1}
+FIXED = {"secrets": 1, "alarms": 9, "metrics": 5, "dashboards": 1}
 # Dollars for one in us-east-1, and how many are free each month in an account that runs nothing else.
 PRICES = {
     "DynamoDB read units": (0.125e-6, 0),

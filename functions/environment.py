@@ -12,6 +12,8 @@ from peer_revenue.store.s3 import S3Files
 def configure_from_environment() -> None:
     read_only = os.environ.get("PEER_REVENUE_READ_ONLY") == "true"
     bucket = os.environ.get("PEER_REVENUE_BUCKET")
+    # Deployment puts it in the bundles of the functions that need it.
+    os.environ["PEER_REVENUE_MODEL"] = str(Path(__file__).parents[1] / "model")
     configure(
         Runtime(
             store=DynamoStore(os.environ["PEER_REVENUE_TABLE"], consistent=not read_only),

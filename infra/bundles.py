@@ -16,7 +16,9 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import click
 from filelock import FileLock
 
-from infra.sizing import MEGABYTES
+from infra.sizing import MEGABYTES, MODEL_USERS
+from peer_revenue.errors import NotReady
+from peer_revenue.search.sentence_model import SHA256, model_folder
 from peer_revenue.web.assets import STATIC
 
 ROOT = Path(__file__).parents[1]
@@ -79,12 +81,17 @@ def _install(group: str, platform: str | None, folder: Path) -> None:
     command = [UV, "pip", "install", "--quiet", "--python", sys.executable, "--target", str(folder)]
     command += ["--group", group, "--constraints", str(PINS), "--require-hashes", "--only-binary", ":all:"]
     command += ["--python-version", PYTHON, *(["--python-platform", platform] if platform else [])]
-    if subprocess.run(command, cwd=ROOT).returncode:
+    # tokenizers asks for it, but no function fetches a model.
+    (unwanted := folder.with_name("unwanted.txt")).write_text("huggingface-hub")
+    if subprocess.run([*command, "--excludes", str(unwanted)], cwd=ROOT).returncode:
         raise click.ClickException("The functions' libraries could not be installed: see above.")
     # Scripts, and the record of their hashes, hold this machine's paths.
     shutil.rmtree(folder / "bin")
     for record in folder.glob("*.dist-info/RECORD"):
         record.unlink()
+    # For programs in C. Python's module has the same code within it.
+    for library in folder.glob("onnxruntime/capi/libonnxruntime.so*"):
+        library.unlink()
 
 
 def _compile_folder(folder: Path, python: Path | None) -> None:
@@ -102,6 +109,16 @@ def _add_to_zip(archive: Path, folder: Path) -> None:
             entry = ZipInfo(path.relative_to(folder).as_posix())
             entry.external_attr = (stat.S_IFREG | 0o644) << 16
             out.writestr(entry, path.read_bytes(), ZIP_DEFLATED, compresslevel=1)
+
+
+def _copy_model(folder: Path) -> None:
+    try:
+        source = model_folder(fetch=True)
+        for name in SHA256:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source / name, folder / name)
+    except (NotReady, OSError) as error:
+        raise click.ClickException(f"The sentence model cannot be bundled. {error}") from error
 
 
 def handler_module(function: str) -> str:
@@ -127,8 +144,11 @@ def build_bundles(platform: str | None = LAMBDA_PLATFORM) -> Iterator[dict[str, 
                 package, source / package.name, ignore=shutil.ignore_patterns("__pycache__", ".*")
             )
         _compile_folder(source, python)
+        _copy_model(Path(scratch, "with-model", "model"))
         bundles = {function: Path(scratch, f"{function}.zip") for function in FUNCTIONS}
         for function, bundle in bundles.items():
             shutil.copyfile(_library_zip(f"function-{function}", platform, python), bundle)
             _add_to_zip(bundle, source)
+            if function in MODEL_USERS:
+                _add_to_zip(bundle, Path(scratch, "with-model"))
         yield bundles

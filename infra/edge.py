@@ -11,6 +11,7 @@ from constructs import Construct
 from infra.cache_key import dropping_function
 from infra.nag import excuse
 from infra.settings import Settings
+from peer_revenue.web.declaration import API
 from peer_revenue.web.request import EDGE_SECRET_HEADER, VIEWER_ADDRESS_HEADER
 from peer_revenue.web.routing import trees_of
 
@@ -19,6 +20,8 @@ NAME_THE_VIEWER = f"""function handler(event) {{
     event.request.headers["{VIEWER_ADDRESS_HEADER}"] = {{value: event.viewer.ip}};
     return event.request;
 }}"""
+# They need no account, but are private, and each address has a rate limit.
+QUESTIONS = ("/closest", f"{API}/closest")
 # Unless told otherwise, CloudFront keeps these for ten seconds, whatever the response says.
 CACHED_ERRORS = (404, 414, 500, 501, 502, 503, 504)
 
@@ -44,7 +47,7 @@ class Edge(Construct):
             comment="Peer Revenue",
             default_behavior=self._public(),
             additional_behaviors={
-                **{f"{tree}*": personal for tree in trees_of("orders")},
+                **{f"{tree}*": personal for tree in (*trees_of("orders"), *QUESTIONS)},
                 "/static/*": self._static(static_files),
             },
             error_responses=[

@@ -123,6 +123,9 @@ class Monitoring(Construct):
         self._alarm("DiscoveryFailed", given_up, _reported("pricer", "DiscoveryGivenUp"), 1)
         behind = "For six hours the search index has not caught up, or the indexer is not running."
         self._alarm("IndexBehind", behind, _reported("indexer", "IndexBehind"), 1, periods=6, silence=True)
+        no_vectors = "In each of three hours, a run of the embedder failed."
+        embedding = functions["embedder"].metric_errors(period=Duration.hours(1))
+        self._alarm("EmbeddingFails", no_vectors, embedding, 1, periods=3)
         if settings.mail_from:
             waiting = "Mail has been waiting for two hours, or the mailer is not running."
             self._alarm(

@@ -5,6 +5,7 @@ MEGABYTES = {
     "ingest": 512,
     "pricer": 1024,
     "indexer": 1024,
+    "embedder": 1769,
     "mailer": 1024,
     "feed": 1024,
     "site": 1024,
@@ -16,16 +17,19 @@ SECONDS = {
     "ingest": 900,
     "pricer": 900,
     "indexer": 300,
+    "embedder": 300,
     "mailer": 180,
     "feed": 25,
     "site": 25,
     "search": 25,
     "orders": 25,
 }
-EVERY_MINUTES = {"ingest": 5, "pricer": 15, "indexer": 1, "mailer": 1}
+EVERY_MINUTES = {"ingest": 5, "pricer": 15, "indexer": 1, "embedder": 5, "mailer": 1}
 # These cannot write, and read at half the price, without waiting for the newest write.
 READERS = ("feed", "site", "search")
-# Each keeps a copy of the search index in /tmp. That of all arXiv is 1.5 GB, and a rebuild holds two.
-INDEX_READERS = ("search", "orders", "mailer")
+# Each keeps a copy of the search index in /tmp. That of all arXiv is 2 GB, and a rebuild holds two.
+INDEX_READERS = ("search", "orders", "mailer", "embedder")
 INDEX_WRITERS = ("pricer", "indexer")
-INDEX_DISK_MEGABYTES = 4096
+INDEX_DISK_MEGABYTES = 5120
+# These have the sentence model. The mailer needs it for watched questions.
+MODEL_USERS = ("search", "mailer", "embedder")

@@ -15,6 +15,7 @@ from infra.functions import log_group
 from infra.nag import excuse
 from infra.settings import Settings
 from infra.sizing import INDEX_READERS, INDEX_WRITERS
+from peer_revenue.search.vectors import VECTORS
 from peer_revenue.store.s3 import PREFIX
 from peer_revenue.web.assets import FOR_EVER, static_files, static_url
 
@@ -64,22 +65,24 @@ class SearchIndexFiles(Construct):
         bucket = _private_bucket(self, f"Bucket{settings.generation}")
         name_in_template = Stack.of(self).resolve(bucket.bucket_arn)["Fn::GetAtt"][0]
         for name in functions.keys() & {*INDEX_READERS, *INDEX_WRITERS}:
-            function, writes = functions[name], name in INDEX_WRITERS and not settings.paused
-            actions = ["s3:GetObject", *(["s3:PutObject", "s3:DeleteObject"] if writes else [])]
+            function = functions[name]
             function.add_environment("PEER_REVENUE_BUCKET", bucket.bucket_name)
-            function.add_to_role_policy(
-                iam.PolicyStatement(actions=actions, resources=[bucket.arn_for_objects(f"{PREFIX}*")])
-            )
             # Without it, a missing file is a 403, which cannot be told from a fault.
             function.add_to_role_policy(
                 iam.PolicyStatement(actions=["s3:ListBucket"], resources=[bucket.bucket_arn])
             )
-            assert function.role
-            excuse(
-                function.role,
-                f"IAM5[Resource::<{name_in_template}.Arn>/{PREFIX}*]",
-                "The index's files are named as they are made.",
-            )
+            for prefix, writers in ((PREFIX, INDEX_WRITERS), (f"{VECTORS}/", ("embedder",))):
+                writes = name in writers and not settings.paused
+                actions = ["s3:GetObject", *(["s3:PutObject", "s3:DeleteObject"] if writes else [])]
+                function.add_to_role_policy(
+                    iam.PolicyStatement(actions=actions, resources=[bucket.arn_for_objects(f"{prefix}*")])
+                )
+                assert function.role
+                excuse(
+                    function.role,
+                    f"IAM5[Resource::<{name_in_template}.Arn>/{prefix}*]",
+                    "These files are named as they are made.",
+                )
 
 
 class StaticFiles(Construct):

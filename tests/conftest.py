@@ -9,7 +9,7 @@ from peer_revenue.accounts import credentials
 from peer_revenue.errors import NotReady
 from peer_revenue.features.account.own_data import secret_fields
 from peer_revenue.runtime import configure
-from peer_revenue.search.sentence_model import SETTING, fetch_model, own_folder
+from peer_revenue.search.sentence_model import SETTING, model_folder
 from peer_revenue.store.sqlite import SqliteStore
 from tests.infra.emulator import MINISTACK, running_emulator
 from tests.support import speed
@@ -50,18 +50,17 @@ def _no_sentence_model():
 
 
 @pytest.fixture(scope="session")
-def model_folder():
+def pinned_model():
     """The real model, fetched once for this machine."""
     try:
-        fetch_model(own_folder())
+        return model_folder(fetch=True)
     except NotReady as error:
         pytest.skip(str(error))
-    return own_folder()
 
 
 @pytest.fixture
-def sentence_model(model_folder, monkeypatch):
-    monkeypatch.setenv(SETTING, str(model_folder))
+def sentence_model(pinned_model, monkeypatch):
+    monkeypatch.setenv(SETTING, str(pinned_model))
 
 
 @pytest.fixture(scope="session", autouse=True)

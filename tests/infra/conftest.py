@@ -2,6 +2,7 @@ import grimp
 import pytest
 
 from infra.bundles import FUNCTIONS, build_bundles, find_python, handler_module
+from infra.sizing import MODEL_USERS
 from peer_revenue.web.routing import code_of, features, routes, routes_of
 from tests.infra.synthesis import synthesize
 from tests.support.mail import SENDER
@@ -27,6 +28,12 @@ def imports():
     graph = grimp.build_graph("functions", "peer_revenue", include_external_packages=True, cache_dir=None)
     # It is imported only for a page.
     graph.remove_import(importer="peer_revenue.web.handler", imported="peer_revenue.web.rendering")
+    # No function fetches the model, and only some load it or are asked a watched question.
+    model = "peer_revenue.search.sentence_model"
+    for_the_model = {"onnxruntime", "tokenizers", "peer_revenue.search.closest"}
+    for library in ("huggingface_hub", "platformdirs", "onnxruntime", "tokenizers"):
+        graph.remove_import(importer=model, imported=library)
+    graph.remove_import(importer="peer_revenue.search.opening", imported="peer_revenue.search.closest")
 
     def of(function):
         named = [(served.feature, served.route.handler) for served in routes_of(function)]
@@ -41,6 +48,7 @@ def imports():
         starts = {handler_module(function), *(code_of(*pair).__module__ for pair in named)}
         if any(served.route.kind == "page" for served in routes_of(function)):
             starts.add("peer_revenue.web.rendering")
+        starts |= for_the_model if function in MODEL_USERS else set()
         return starts.union(*map(graph.find_upstream_modules, starts))
 
     return of

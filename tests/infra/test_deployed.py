@@ -108,6 +108,20 @@ def test_search_answers_from_an_index_in_s3_and_is_mended_when_the_bucket_is_emp
         assert stack.through_cloudfront(method, f"{path}?q=reasoning").status_code < 500, path
 
 
+def test_the_embedder_runs_the_bundled_model_and_search_then_answers_by_meaning(stack):
+    def ask():
+        return stack.api("POST", "/closest", {"text": "logical thinking and deduction"})
+
+    assert ask().json()["by_meaning"] == 0
+    stack.fire_schedule("embedder")
+    eventually(lambda: ask().json()["by_meaning"] == 1)
+    # No paper has a word of it that says anything.
+    assert "reasoning" in ask().json()["papers"][0]["abstract"]
+    assert ask().headers["Cache-Control"] == "no-store"
+    assert stack.through_cloudfront("POST", "/closest", data={"q": "thinking about reasoning " * 20}).ok
+    assert [name for name in stack.template.functions if "thinking" in stack.log(name)] == []
+
+
 def test_every_static_file_arrives_from_s3_byte_for_byte_and_runs_no_function(stack):
     page = stack.through_cloudfront("GET", "/").text
     assert static_url("site.css") in page

@@ -51,7 +51,8 @@ def test_each_route_reaches_its_function_on_aws_as_on_a_laptop(template, functio
 
 
 def test_nothing_personal_is_cached_not_even_an_error(distribution):
-    for method, path in requests_to("orders"):
+    questions = [one for one in requests_to("search") if "/closest" in one[1]]
+    for method, path in requests_to("orders") + questions:
         behaviour = behaviour_for(distribution, path)
         assert behaviour["CachePolicyId"] == CACHING_DISABLED, path
         assert behaviour["OriginRequestPolicyId"] == ALL_VIEWER_EXCEPT_HOST
@@ -64,7 +65,7 @@ def test_nothing_personal_is_cached_not_even_an_error(distribution):
 @pytest.mark.parametrize("function", READERS)
 def test_what_is_cached_is_compressed_and_never_learns_who_asked(template, distribution, function):
     for _, path in requests_to(function):
-        if path.startswith("/static/"):
+        if path.startswith("/static/") or "/closest" in path:
             continue
         behaviour = behaviour_for(distribution, path)
         (association,) = behaviour["FunctionAssociations"]

@@ -52,6 +52,7 @@ def test_only_what_builds_the_index_can_change_its_files(template):
         **dict.fromkeys(("search", "orders", "mailer"), reading),
         "pricer": writing,
         "indexer": writing,
+        "embedder": writing,
     }
     assert all(
         ("PEER_REVENUE_BUCKET" in template.environment(name)) == bool(given[name]) for name in FUNCTIONS

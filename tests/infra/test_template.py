@@ -118,6 +118,7 @@ def test_the_schedules_run_all_day_in_new_york_time(template):
     } == {
         "ingest": ("cron(0/5 * * * ? *)", "America/New_York", "ENABLED"),
         "indexer": ("cron(0/1 * * * ? *)", "America/New_York", "ENABLED"),
+        "embedder": ("cron(0/5 * * * ? *)", "America/New_York", "ENABLED"),
         "mailer": ("cron(0/1 * * * ? *)", "America/New_York", "ENABLED"),
         "pricer": ("cron(0/15 * * * ? *)", "America/New_York", "ENABLED"),
     }
@@ -183,7 +184,7 @@ def test_a_paused_stack_writes_nothing_and_a_new_generation_has_a_new_table(temp
 def test_an_offline_stack_has_nothing_that_follows_arxiv(template_with):
     offline = template_with(offline="true")
     assert "ingest" not in offline.functions
-    assert list(scheduled(offline)) == ["pricer", "indexer"]
+    assert list(scheduled(offline)) == ["pricer", "indexer", "embedder"]
     assert "ListingLateHours" not in alarms(offline)
     assert {offline.environment(name)["PEER_REVENUE_OFFLINE"] for name in offline.functions} == {"true"}
 

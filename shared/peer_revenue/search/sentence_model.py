@@ -57,20 +57,24 @@ def is_turned_off() -> bool:
     return os.environ.get(SETTING, "").strip().lower() == "none"
 
 
-def own_folder() -> Path:
+def model_folder(*, fetch: bool) -> Path:
+    """The host's, or else that of the pinned model."""
+    if (named := os.environ.get(SETTING)) and not is_turned_off():
+        return Path(named).expanduser()
+    # Here, as a Lambda is always told its folder.
     from platformdirs import user_cache_path
 
-    return user_cache_path("peer-revenue", appauthor=False) / f"model-{_identity([*SHA256.values()])}"
+    folder = user_cache_path("peer-revenue", appauthor=False) / f"model-{_identity([*SHA256.values()])}"
+    if fetch:
+        fetch_model(folder)
+    return folder
 
 
 def load_model(*, fetch: bool = False, threads: int = 1) -> SentenceModel:
-    """The host's, or else the pinned one. No request waits for a download, so only embedding passes `fetch`."""
+    """No request waits for a download, so only embedding passes `fetch`."""
     if is_turned_off():
         raise NotReady("no_model", f"There is no sentence model, as {SETTING} is `none`.")
-    named = os.environ.get(SETTING)
-    folder = Path(named).expanduser() if named else own_folder()
-    if fetch and not named:
-        fetch_model(folder)
+    folder = model_folder(fetch=fetch)
     try:
         return _loaded(folder, threads, tuple((folder / name).stat().st_mtime_ns for name in SHA256))
     except Exception as error:

@@ -23,6 +23,7 @@ from peer_revenue.store.files import Files
 from peer_revenue.store.record import Record
 
 Words = NDArray[np.uint64]
+VECTORS = "vectors"
 
 
 class VectorFile(Model):
@@ -35,7 +36,7 @@ class VectorFile(Model):
 
 
 class VectorState(Record):
-    KEY = Key(STATE.pk, "vectors")
+    KEY = Key(STATE.pk, VECTORS)
     # The model's identity, and the mean of the first papers that it was given.
     model: str = ""
     mean: list[float] = []
@@ -58,7 +59,7 @@ _beside: WeakKeyDictionary[Files, Files] = WeakKeyDictionary()
 
 
 def vector_files(index_files: Files) -> Files:
-    return _beside.setdefault(index_files, index_files.beside("vectors"))
+    return _beside.setdefault(index_files, index_files.beside(VECTORS))
 
 
 def read_table(files: Files, file: VectorFile) -> Words | None:

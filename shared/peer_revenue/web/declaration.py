@@ -86,9 +86,9 @@ def page(path: str, handler: str, query: str = "", *, costly: bool = False) -> R
     return Route("page", "GET", path, handler, query=tuple(query.split()), costly=costly)
 
 
-def form(path: str, handler: str, fields: str) -> Route:
+def form(path: str, handler: str, fields: str, *, costly: bool = False) -> Route:
     """A page whose parameters are posted, so that no address, log or cache has them."""
-    return Route("page", "POST", path, handler, query=tuple(fields.split()), most_bytes=LARGE_BODY_BYTES)
+    return Route("page", "POST", path, handler, query=tuple(fields.split()), costly=costly)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,15 @@
 """Saved papers, with their tags and notes: keeping, sharing, exporting and bringing in."""
 
-from peer_revenue.web.declaration import KEY, LARGE_BODY_BYTES, LARGEST_BODY_BYTES, Feature, api, page, part
+from peer_revenue.web.declaration import (
+    KEY,
+    LARGE_BODY_BYTES,
+    LARGEST_BODY_BYTES,
+    Feature,
+    api,
+    form,
+    page,
+    part,
+)
 
 FEATURE = Feature(
     site=[
@@ -16,6 +25,8 @@ FEATURE = Feature(
         api(
             "POST /library/files", "search_api.post_library_file", most_bytes=LARGEST_BODY_BYTES, costly=True
         ),
+        api("POST /closest/missing", "missing.post_missing", most_bytes=LARGE_BODY_BYTES, costly=True),
+        form("/closest/missing", "missing_page.missing_page", "references", costly=True),
         part("/library/rows", "parts.post_library_rows"),
     ],
     orders=[

@@ -54,6 +54,7 @@ export function showTags(isEmpty = isLibraryEmpty) {
   fill(parts.tags, [[null, savedPapers().length], ...counts].map(item));
   parts.chosen.hidden = !chosen;
   parts.chosenName.textContent = `Tagged “${chosen ?? ""}”`;
+  parts.missing.href = `/closest${tagFragment(chosen)}`;
   parts.forYou.href = `/for-you${tagAddress(chosen)}`;
   fill(parts.sharing, chosen ? [...sharing(chosen), make("p", { className: "problem", role: "alert" }, problem)] : [], chosen);
 }
