@@ -133,6 +133,7 @@ def test_the_api_is_throttled_and_logged(template):
 def test_every_alarm_can_reach_the_topic_and_is_in_the_manual(template):
     topic = alarm_topic(template)
     assert set(alarms(template)) == {
+        "Errors",
         "ListingLateHours",
         "HarvestStuckHours",
         "UnsettledDays",

@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
+from weakref import proxy
 
 import numpy as np
-from tantivy import DocAddress, Occur
+from tantivy import DocAddress, Filter, Occur, TextAnalyzerBuilder, Tokenizer
 from tantivy import Query as Q
 
 from peer_revenue.errors import NotReady
@@ -21,10 +22,11 @@ from peer_revenue.search.query import EVERY_PAPER, EVERYWHERE, Query, Scope
 from peer_revenue.search.question import read_question
 from peer_revenue.search.sentence_model import Floats, SentenceModel, load_model, unit
 from peer_revenue.search.text import analyse, tokens
-from peer_revenue.search.translation import both, count, either, term, unscored
+from peer_revenue.search.translation import MAX_REMEMBERED, IndexLexicon, both, count, either, term, unscored
 from peer_revenue.search.vectors import PaperVectors, Words
 from peer_revenue.store.base import Store
 from peer_revenue.store.files import Files
+from peer_revenue.text.terms import FUNCTION_WORDS
 
 # The scan keeps so many by their bits. Of those, and by words alone, so many are scored in full.
 SCANNED, BY_VECTOR, BY_WORDS = 1000, 150, 100
@@ -69,11 +71,39 @@ class Closest:
     # What was asked, and the same widened.
     asked: Subject
     widened: Subject
+    # The share of the papers in scope that were compared by their vectors.
+    by_meaning: float = 0
+
+
+_rough = TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.lowercase()).filter(Filter.stemmer("english"))
+# Ten times as quick as the index's own rules, and nearly the same. What the index lacks has no weight.
+rough_stems = _rough.build().analyze
 
 
 def stems_of(text: str) -> Weights:
-    """By how often the text has them."""
-    return {one: 1 + math.log(times) for one, times in Counter(stemmer().analyze(analyse(text)[0])).items()}
+    return _by_frequency(stemmer().analyze(analyse(text)[0]))
+
+
+def stems_in(paper: Paper) -> Weights:
+    return _by_frequency(rough_stems(f"{paper.title} {text_of(paper)}"))
+
+
+def _by_frequency(stems: list[str]) -> Weights:
+    return {one: 1 + math.log(times) if times > 1 else 1 for one, times in Counter(stems).items()}
+
+
+class _Rarities(dict[str, float]):
+    """Zero for a stem that no paper has."""
+
+    def __init__(self, lexicon: IndexLexicon) -> None:
+        self._lexicon: IndexLexicon = proxy(lexicon)
+
+    def __missing__(self, stem: str) -> float:
+        if len(self) >= MAX_REMEMBERED:
+            self.clear()
+        papers = stem not in FUNCTION_WORDS and self._lexicon.searcher.doc_freq("stems", stem)
+        rarity = self[stem] = self._lexicon.rarity(papers) if papers else 0
+        return rarity
 
 
 class Nearness:
@@ -94,7 +124,7 @@ class Nearness:
         is_narrowed = self._name != (EVERY_PAPER, EVERYWHERE, None)
         self._filter = [index.filter(rules, scope)] if is_narrowed else []
         self._read: dict[int, Paper] = {}
-        self._rarities: Weights = index.lexicon.remember("rarities of stems", dict)
+        self.rarity = index.lexicon.remember("rarities", lambda: _Rarities(index.lexicon)).__getitem__
         self._rarest = index.lexicon.rarity(0)
 
     @cached_property
@@ -116,14 +146,6 @@ class Nearness:
         # Fingerprints are random, so the highest are a fair sample.
         sample = self._index.lexicon.remember(("sample", self._name), lambda: self._keys(SAMPLE))
         return float(self.vectors.has(sample).mean())
-
-    def rarity(self, stem: str) -> float:
-        """Zero for one that no paper has."""
-        if stem not in self._rarities:
-            if not (papers := self._searcher.doc_freq("stems", stem)):
-                return 0
-            self._rarities[stem] = self._index.lexicon.rarity(papers)
-        return self._rarities[stem]
 
     def subject_of(self, text: str) -> Subject:
         vector, words = None, text.split()
@@ -157,13 +179,13 @@ class Nearness:
             ranked = self._ranked(widened, scanned, words_weigh, most)
         if scanned:
             ranked = self._among_neighbours(ranked)
-        if self.share < 1 and scanned:
-            ranked = self._with_the_rest(ranked, subject, most)
         usual = sum(one.score for one in first[:10]) / 10
         top = [one for one in first[:KEPT] if scanned and one.score > STANDS_OUT * usual]
-        ranked = [*top, *ranked[:10], *first[:KEPT], *ranked[10:]]
-        kept = {one.key: one for one in ranked if one.key not in unwanted}
-        return Closest(self._papers(list(kept.values())[:limit]), subject, widened)
+        ranked = list({one.key: one for one in (*top, *ranked[:10], *first[:KEPT], *ranked[10:])}.values())
+        if scanned and self.share < 1:
+            ranked = self._with_the_rest(ranked, subject, most)
+        kept = [one for one in ranked if one.key not in unwanted][:limit]
+        return Closest(self._papers(kept), subject, widened, self.share if scanned else 0)
 
     def closest_to_text(self, text: str, limit: int, without: Collection[Paper] = ()) -> Closest:
         """A paper whose title the text is, or has in full, comes first."""
@@ -282,13 +304,6 @@ def recent_keys(store: Store, files: Files, index: SearchIndex, text: str, since
     found = near.closest(near.subject_of(question.prose), WATCHED_PAPERS)
     fits = near.fit(found.asked, found.papers)
     return [fingerprint(paper) for paper, fit in zip(found.papers, fits, strict=True) if fit >= FAINT]
-
-
-def stems_in(paper: Paper) -> Weights:
-    return _remembered_stems(f"{paper.title} {text_of(paper)}")
-
-
-_remembered_stems = lru_cache(maxsize=1024)(stems_of)
 
 
 def _keys_of(candidates: Sequence[Candidate]) -> Words:

@@ -5,10 +5,7 @@ As in `indexing`, a step stores a file and then names it in one conditional writ
 
 import time
 from collections.abc import Callable
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
 from tantivy import Query as Q
@@ -16,7 +13,7 @@ from tantivy import Query as Q
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.search.documents import VERSION
-from peer_revenue.search.segments import UNNAMED_SECONDS, DamagedIndex, checksum, searcher_of
+from peer_revenue.search.segments import UNNAMED_SECONDS, DamagedIndex, searcher_of
 from peer_revenue.search.sentence_model import SentenceModel
 from peer_revenue.search.state import Segment, read_state
 from peer_revenue.search.vectors import (
@@ -25,6 +22,7 @@ from peer_revenue.search.vectors import (
     VectorState,
     bits_of,
     read_table,
+    store_table,
     vector_files,
 )
 from peer_revenue.store.base import Store
@@ -119,13 +117,4 @@ def _add(
     if last is not None and last.shape[1] < PAPERS_A_FILE:
         replaced = state.files.pop()
         table, days, state.retired = np.hstack([last, table]), [*days, *replaced.days], replaced.name
-    with TemporaryDirectory(prefix="peer-revenue-") as folder:
-        path = Path(folder, f"{uuid4().hex}.npy")
-        np.save(path, np.ascontiguousarray(table[:, table[0].argsort()]))
-        span = min(days), max(days)
-        state.files.append(
-            VectorFile(
-                name=path.name, papers=table.shape[1], size=path.stat().st_size, crc=checksum(path), days=span
-            )
-        )
-        files.put(path.name, path)
+    state.files.append(store_table(files, table, days))

@@ -8,7 +8,9 @@ from contextlib import suppress
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Self
+from uuid import uuid4
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -73,6 +75,15 @@ def read_table(files: Files, file: VectorFile) -> Words | None:
 @lru_cache(maxsize=128)
 def _mapped(path: Path, crc: int, mark: object) -> Words | None:
     return np.asarray(np.load(path, mmap_mode="r")) if checksum(path) == crc else None
+
+
+def store_table(files: Files, table: Words, days: list[date]) -> VectorFile:
+    with TemporaryDirectory(prefix="peer-revenue-") as folder:
+        path = Path(folder, f"{uuid4().hex}.npy")
+        np.save(path, np.ascontiguousarray(table[:, table[0].argsort()]))
+        size, crc = path.stat().st_size, checksum(path)
+        files.put(path.name, path)
+    return VectorFile(name=path.name, papers=table.shape[1], size=size, crc=crc, days=(min(days), max(days)))
 
 
 def bits_of(vectors: Floats) -> Words:

@@ -11,7 +11,7 @@ from peer_revenue.accounts.throttle import Limit, RateWindow
 from peer_revenue.errors import Invalid
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.runtime import current
-from peer_revenue.search.closest import WEAK, Closest, Nearness, stems_of
+from peer_revenue.search.closest import WEAK, Closest, Nearness, rough_stems
 from peer_revenue.search.documents import stemmer
 from peer_revenue.search.index import SearchIndex
 from peer_revenue.search.marking import mark, text_of
@@ -20,6 +20,7 @@ from peer_revenue.search.query import CLOSEST, EVERYWHERE, Scope, any_of, parse_
 from peer_revenue.search.question import read_question
 from peer_revenue.search.text import tokens
 from peer_revenue.store.base import Store
+from peer_revenue.text.terms import FUNCTION_WORDS
 from peer_revenue.web.request import client_address
 
 # A search with fewer hits than this, or with this many words, goes on with the closest papers.
@@ -107,12 +108,13 @@ def closest_to(
     question = read_question(text)
     nearness = Nearness(current().store, current().files, index, scope, question.rules)
     found = nearness.closest_to_text(question.prose, limit, without)
-    weak = max(nearness.fit(found.asked, found.papers), default=0) < WEAK
-    # A model finds something for any letters at all.
-    papers = [] if weak and not any(map(nearness.rarity, found.asked.stems)) else found.papers
+    weak = max(nearness.fit(found.asked, found.papers[:FEW_HITS]), default=0) < WEAK
+    # A model finds something for any letters at all, but a word or two that no paper has is a name or a slip.
+    is_unknown = len(found.asked.stems) < 3 and not any(map(nearness.rarity, found.asked.stems))
+    papers = [] if weak and is_unknown else found.papers
     telling = words_of(question.prose, found.asked.stems)
     results = [explained(nearness, paper, found) for paper in papers]
-    return Answer(results, weak, nearness.share, *reach(index, scope), telling)
+    return Answer(results, weak, found.by_meaning, *reach(index, scope), telling)
 
 
 def explained(nearness: Nearness, paper: Paper, found: Closest, near: str | None = None) -> Near:
@@ -120,11 +122,11 @@ def explained(nearness: Nearness, paper: Paper, found: Closest, near: str | None
     asked, widened = found.asked.stems, found.widened.stems
 
     def nearness_of(sentence: str) -> float:
-        stems = stems_of(text_of(sentence) if "<" in sentence else sentence)
-        weights = (
-            (asked.get(one, 0) + widened[one]) * nearness.rarity(one) for one in stems if one in widened
+        stems = rough_stems(text_of(sentence) if "<" in sentence else sentence)
+        shared = widened.keys() & stems
+        return sum((asked.get(one, 0) + widened[one]) * nearness.rarity(one) for one in shared) / (
+            len(stems) + 30
         )
-        return sum(weights) / (len(stems) + 20)
 
     html = _ALL_BUT_MATHS.sub(lambda tag: tag[1] or " " * bool(tag[2]), paper.abstract_html)
     excerpt = max(_SENTENCE.findall(html), key=nearness_of, default="").strip()
@@ -133,8 +135,9 @@ def explained(nearness: Nearness, paper: Paper, found: Closest, near: str | None
 
 
 def words_of(text: str, stems: Collection[str]) -> list[str]:
-    words = dict.fromkeys(tokens(text))
-    return [word for word in words if any(one in stems for one in stemmer().analyze(word))]
+    words = [word for word in dict.fromkeys(tokens(text)) if word not in FUNCTION_WORDS]
+    theirs = stemmer().analyze(" ".join(words))
+    return [word for word, stem in zip(words, theirs, strict=True) if stem in stems]
 
 
 def reach(index: SearchIndex, scope: Scope) -> tuple[int, date | None]:
