@@ -18,6 +18,7 @@ from tests.support.closest import PAPERS, WALKING, ask, embed, numbers
 from tests.support.searching import paper
 from tests.support.server import call, serving
 from tests.support.stores import Killed, dying
+from tests.support.world import entry
 
 pytestmark = pytest.mark.usefixtures("sentence_model")
 
@@ -42,7 +43,8 @@ def test_the_newest_come_first_and_a_kill_loses_only_its_step(held, monkeypatch)
     assert (embed(held), ask(held, "graphs")["by_meaning"]) == (7, 1)
 
 
-def test_only_a_corrected_paper_is_embedded_again_even_after_a_rebuild_of_the_index(held):
+def test_only_a_corrected_paper_is_embedded_again_even_after_a_rebuild_of_the_index(world, few_launch_words):
+    (held := world).settle([entry(**one) for one in PAPERS])
     embed(held)
     gossip = Paper.find(held.store, PAPERS[-1]["id"])
     gossip.title, gossip.abstract = "Bipeds", "A humanoid strides across boulders."

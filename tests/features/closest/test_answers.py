@@ -127,6 +127,11 @@ def test_a_search_goes_on_with_the_closest_of_the_other_papers(embedded):
     found = search_then_closest("humanoid gait motion")
     assert (found.total, found.matches[0].id[-2:], found.closest.results[0].paper.id[-2:]) == (1, "02", "01")
     assert search_then_closest(DRAFT).closest.results[0].paper.id == "2509.90003"
+    assert search_then_closest("robots on stairs of marble 2024").closest is None
+    assert search_then_closest("robots on stairs of marble 2025").closest
+    assert [one.paper.id for one in search_then_closest("erase books (cs.CR)").closest.results] == [
+        "2509.90004"
+    ]
     assert search_then_closest("Ada Nemo").closest is None
 
 

@@ -142,7 +142,7 @@ def test_a_few_old_cross_lists_do_not_make_their_years_held():
 @pytest.mark.parametrize(
     ("fields", "status", "cause"),
     [
-        ({"q": "word " * 200}, 422, "500"),
+        ({"q": "word " * 900}, 422, "4,000"),
         ({"q": "x", "category": "cs.zzz"}, 404, "no category"),
         ({"q": "x", "from": "soon"}, 422, "not a date"),
         ({"q": "x", "from": "2025-09-02", "to": "2025-09-01"}, 422, "run backwards"),
@@ -152,7 +152,9 @@ def test_a_few_old_cross_lists_do_not_make_their_years_held():
 def test_a_refused_search_stays_in_the_box(library, fields, status, cause):
     page = search(library, status=status, **fields)
     assert cause in text(page, "//*[@role='alert'][normalize-space()]")
-    assert page.xpath("//main//input[@name='q']/@value") == [fields["q"].strip()]
+    assert page.xpath("//main//*[@name='q']/@value | //main//textarea[@name='q']/text()") == [
+        fields["q"].strip()
+    ]
 
 
 def test_without_an_index_search_says_so_and_the_box_still_jumps(library, monkeypatch):

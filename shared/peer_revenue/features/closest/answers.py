@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import accumulate
@@ -18,6 +19,7 @@ from peer_revenue.search.marking import mark, text_of
 from peer_revenue.search.opening import current_index
 from peer_revenue.search.query import CLOSEST, EVERYWHERE, Scope, any_of, parse_query, phrase_query
 from peer_revenue.search.question import read_question
+from peer_revenue.search.reading import filters_in
 from peer_revenue.search.text import tokens
 from peer_revenue.store.base import Store
 from peer_revenue.text.terms import FUNCTION_WORDS
@@ -85,7 +87,7 @@ def search_then_closest(text: str, scope: Scope = EVERYWHERE, limit: int = 25) -
         stored = read_papers(current().store, hits.ids)
         total, matches = hits.total, [stored[one] for one in hits.ids if one in stored]
     except Invalid as refusal:
-        if refusal.code != "query_too_long":
+        if refusal.code not in ("query_too_long", "query_too_costly"):
             raise
     room = limit - len(matches)
     return Found(total, matches, going_on(index, text, scope, total, matches, room) if room else None)
@@ -98,6 +100,10 @@ def going_on(
     is_sentence = len(read_question(text).prose.split()) >= A_SENTENCE
     if (total >= FEW_HITS and not is_sentence) or (total and CLOSEST.search(text)):
         return None
+    with suppress(Invalid):
+        # Words that the search took for a date or a category are so here too.
+        for read in filters_in(text, index.read(parse_query(text))):
+            text = f"{text.replace(read.words, ' ')} {read.filter}"
     answer = closest_to(index, text, scope, limit, shown)
     return answer if answer.results and not (total and answer.weak) else None
 

@@ -69,10 +69,9 @@ def asking_page() -> Page:
 
 
 def answer_page() -> Page:
-    text, kept = parameter("q"), {name: parameter(name) for name in ("category", "from", "to", "sort")}
+    text, kept = parameter("q"), {name: parameter(name) for name in ("category", "from", "to")}
     if len(text) <= LONGEST_IN_AN_ADDRESS and request().method == "POST":
-        return uncached(redirect(link("/search", q=" ".join(text.split()), **kept)))
-    del kept["sort"]
+        return uncached(redirect(link("/search", q=" ".join(text.split()), **kept, sort=parameter("sort"))))
     try:
         count_question()
         scope = read_scope(current().store, *kept.values())

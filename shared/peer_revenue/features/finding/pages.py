@@ -8,6 +8,7 @@ from datetime import date, timedelta
 
 from peer_revenue.arxiv.taxonomy import is_known, with_archives
 from peer_revenue.errors import Invalid, Refusal
+from peer_revenue.features.closest.pages import answer_page, closest_after
 from peer_revenue.features.finding.destinations import exact_path, id_within, read_directory
 from peer_revenue.features.finding.search_form import SearchForm, as_one_term, as_phrase, dates_in_words
 from peer_revenue.ingest.state import read_state
@@ -65,14 +66,17 @@ def search_page() -> Page:
     store = current().store
     state = read_state(store)
     directory = read_directory(store, state[0])
-    form, results, refusal, status = SearchForm.as_typed(), None, None, 200
+    form, results, closest, refusal, status = SearchForm.as_typed(), None, None, None, 200
     if path := exact_path(form.text, directory):
         return redirect(path)
     try:
         form = SearchForm.read(store)
         if form.text or form.is_narrowed:
-            results = _search(current_index(form.since, form.until), form)
+            results = _search(index := current_index(form.since, form.until), form)
+            closest = closest_after(index, form.text, form.scope, results.hits.total, results.rows)
     except Refusal as error:
+        if error.code == "query_too_long":
+            return answer_page()
         # Shown under the box, so that what was typed can be corrected.
         status, refusal = explain(error)
     paper_id, latest = id_within(form.text), state[0].latest
@@ -84,6 +88,7 @@ def search_page() -> Page:
         status,
         form=form,
         results=results,
+        closest=closest,
         refusal=refusal,
         paper_id=paper_id,
         places=directory.named(form.text),
@@ -92,7 +97,7 @@ def search_page() -> Page:
         term=as_one_term(form.text),
         proposable=proposable(form.text),
         ranges={name: latest - timedelta(days - 1) for name, days in RECENT.items() if latest},
-        has_maths=bool(results and has_maths(row.paper for row in results.rows)),
+        has_maths=any(has_maths(row.paper for row in one.rows) for one in (results, closest) if one),
     )
 
 

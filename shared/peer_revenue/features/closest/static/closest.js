@@ -1,10 +1,10 @@
 // The closest papers: saving and citing those that are ticked, asking of a bibliography, and coming back to an answer.
 
 import { api } from "./api.js";
-import { all, announce, counted, make, on, onPress, one, toast } from "./dom.js";
+import { all, announce, counted, make, on, one, onPress, toast } from "./dom.js";
 import { parse } from "./fragments.js";
 import { saveFile } from "./save-file.js";
-import { LIBRARY, chosenTag, library, savedIds, setSaved, tagCounts, tagFragment, tidyTag } from "./saved.js";
+import { chosenTag, LIBRARY, library, savedIds, setSaved, tagCounts, tagFragment, tidyTag } from "./saved.js";
 
 const MOST_ENTRIES = 2000;
 // Of a posted form, in which each brace and space takes three.
