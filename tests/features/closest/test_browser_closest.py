@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import serious_findings
-from tests.support.closest import DRAFT, PAPERS
+from tests.support.closest import DRAFT, PAPERS, embed
 from tests.support.world import entry
 
 
@@ -9,8 +9,9 @@ def fill(site):
     site.settle([entry(site.next_day, **paper) for paper in PAPERS])
 
 
-def test_a_draft_stays_out_of_addresses_and_its_answer_outlasts_going_back(page, site):
+def test_a_draft_stays_out_of_addresses_and_its_answer_outlasts_going_back(page, site, sentence_model):
     fill(site)
+    embed(site)
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.goto("/search")

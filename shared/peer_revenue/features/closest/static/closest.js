@@ -59,10 +59,10 @@ const form = one("[data-asked]");
 const fields = form && Object.fromEntries(new FormData(form));
 if (location.pathname.startsWith("/closest")) {
   const tag = chosenTag();
-  if (fields.q || fields.references) history.replaceState({ action: form.action, fields }, "", "/closest");
-  else if (history.state) await answerAgain(history.state).catch(() => toast("The site did not answer. Reload to try again."));
+  if (fields.q || fields.references) history.replaceState({ ...history.state, action: form.action, fields }, "", "/closest");
+  else if (history.state?.fields) await answerAgain(history.state).catch(() => toast("The site did not answer. Reload to try again."));
   else if (tag && savedIds(tag).length) {
-    history.replaceState(null, "", "/closest");
+    history.replaceState(history.state, "", "/closest");
     askOfTag(tag);
   }
   if (one(".paper")) import("./reader.js");
