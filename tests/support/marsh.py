@@ -1,6 +1,8 @@
 """A few invented papers whose titles are easily confused, and a library of them that is hard to write down."""
 
-from tests.support.world import entry
+from peer_revenue.papers.changes import write_papers
+from peer_revenue.papers.paper import Paper
+from tests.support.world import MONDAY, entry
 
 PAPERS = {
     101: ("Non-tidal probes of shore-to-shore maps", "Ada Nemo"),
@@ -35,5 +37,16 @@ def fill(world):
             for n, (title, names) in PAPERS.items()
         ]
     )
+    published = Paper(
+        id="0812.0010",
+        title="Soft quills at the collider",
+        abstract="We count.",
+        authors=["Berthe Lunt"],
+        categories=["hep-ph"],
+        updated=MONDAY,
+        doi="10.1000/JEx.76.013009",
+        journal_ref="J.Examples 76:013009,2009",
+    )
+    write_papers(world.store, [published], bulk=True)
     world.index()
     return world

@@ -109,6 +109,18 @@ def test_each_way_of_citing_a_paper_finds_it_and_nothing_else(marsh, text, line_
         ("A* search on marsh maps\nA search on marsh maps", ["110", "111"]),
         (r"@article{a, title = {The reader's share: R and D at 50\% cost}, author = {Nemo, Ada}}", ["136"]),
         ("@article{a, title = {Quill-2. 5: a technical report}, author = {Team, Quillon}}", ["147"]),
+        (
+            "@article{a, title = {Soft quills at colliders}, author = {Lunt, B.}, doi = {10.1000/JEx.76.013009}}",
+            ["010"],
+        ),
+        ("https://doi.org/10.1000/jex.76.013009", ["010"]),
+        ("doi:10.1000/JEx.76.013009", ["010"]),
+        ("[4] B. Lunt, J. Examples 76, 013009 (2009).", ["010"]),
+        (
+            "@article{a, author = {Lunt, B.}, journal = {J. Ex.}, volume = 76, pages = {013009}, year = 2009}",
+            ["010"],
+        ),
+        ("https://doi.org/10.1109/QUILL.2509.00135", [("no_such_title",)]),
         ("https://openreview.net/forum?id=aBc123", [("unreadable",)]),
     ],
 )

@@ -167,6 +167,9 @@ def _entry(pairs: Iterable[tuple[str, str]], label: str, *, is_own: bool = False
         id=_first_id([*identifiers, *([] if title and names else notes)]),
         doi=_doi_in(" ".join(every("doi", "url", "urls"))),
         title=title,
+        citation=""
+        if title
+        else _short(", ".join([names[:40], *every("journal", "volume", "pages", "year")])).strip(", "),
         first_author=re.split(r"(?i);| and | et\.? al\b", names)[0],
         year=year and int(year[1]),
         keep=is_own,

@@ -16,7 +16,7 @@ from peer_revenue.runtime import current
 from peer_revenue.search.authors import parse_name
 from peer_revenue.search.index import SearchIndex
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.query import parse_query
+from peer_revenue.search.reading import papers_cited
 from peer_revenue.search.text import runs_of, tokens, without_tex
 from peer_revenue.text.terms import FUNCTION_WORDS
 
@@ -173,21 +173,33 @@ class _Lookup:
     @cached_property
     def _index(self) -> SearchIndex:
         """Ids alone do without it."""
-        return current_index(effort=10 * MOST_REFERENCES)
+        return current_index()
 
     def match(self, cited: _Cited, named: Paper | None) -> Match:
         reference = cited.reference
         if reference.id and not why_impossible(reference.id):
             return self._check(cited, named) or Match(reference, named, None if named else "not_held")
-        if reference.doi and (named := self._by_doi(reference.doi)):
-            return self._check(cited, named) or Match(reference, named)
+        if len(by_doi := [one for one in self._as_searched(reference.doi) if one.dois]) == 1:
+            return self._check(cited, by_doi[0]) or Match(reference, by_doi[0])
         sure, perhaps = self._by_title(cited)
+        for paper in [] if sure else self._as_searched(cited.text):
+            # Physicists cite without the title.
+            if (paper.journal_ref or paper.report_number) and cited.likeness(paper) < RENAMED:
+                sure.append(paper)
+            elif (
+                paper not in perhaps
+                and not cited.has_title(paper)
+                and cited.is_by_authors_of(paper) is not False
+            ):
+                perhaps.insert(0, paper)
         if len(sure) == 1:
             return Match(reference, sure[0])
         if reference.id:
             # A spreadsheet drops an id's last zero.
             perhaps += read_papers(current().store, [reference.id.ljust(10, "0")]).values()
-        cause: Cause = "no_such_title" if _letters(cited.text) and not reference.id else "unreadable"
+        cause: Cause = (
+            "no_such_title" if (reference.doi or _letters(cited.text)) and not reference.id else "unreadable"
+        )
         return Match(reference, None, cause, (sure or perhaps)[:MOST_ASKED])
 
     def _check(self, cited: _Cited, named: Paper | None) -> Match | None:
@@ -212,11 +224,9 @@ class _Lookup:
         papers = read_papers(current().store, ordered)
         return [papers[one] for one in ordered if one in papers]
 
-    def _by_doi(self, doi: str) -> Paper | None:
-        with suppress(Invalid):
-            papers = self._read(self._index.search(parse_query(doi), limit=MOST_ASKED).ids)
-            return next((one for one in papers if doi.lower() in map(str.lower, one.dois)), None)
-        return None
+    def _as_searched(self, text: str) -> list[Paper]:
+        """By a DOI, a place in a journal, or a title whose formulas were copied in another way."""
+        return self._read(papers_cited(self._index.lexicon, text)) if text else []
 
     def _by_title(self, cited: _Cited) -> tuple[list[Paper], list[Paper]]:
         """Those that fit, of which there should be one, and those that nearly do."""

@@ -9,7 +9,7 @@ const [LOOKED_UP_AT_ONCE, LARGEST_BODY] = [200, 1_000_000];
 const [LARGEST_FILE, LARGEST_GZIP, MOST_FETCHED, MOST_TAGS, LONGEST_NOTE] = [10_000_000, 3_290_000, 200, 20, 6000];
 const CAUSES = {
   not_held: "not held here yet",
-  no_such_title: "not here under this title, or by other authors",
+  no_such_title: "not here under this title or DOI, or by other authors",
   unreadable: "could not be read",
   id_and_title_disagree: "its id and its title disagree",
 };
