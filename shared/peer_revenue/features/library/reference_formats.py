@@ -80,7 +80,10 @@ def read_references(text: str) -> Found:
         yield from _running_text(text[done : start.start()])
         if start["bibtex"]:
             entry, place = _bibtex_entry(text, start)
-            is_live = start["at"].endswith("@") and "%" not in start["at"] and not start["comment"]
+            before = text[max(done, text.rfind("\n", done, start.start())) : start.start("bibtex")]
+            is_live = before.endswith("@") and not (
+                start["comment"] or re.match(r"[^%]*%|\s*(?:#|//)", before)
+            )
             yield from _bibtex(entry, strings) if is_live else [_short(entry.partition("\n")[0])]
         elif start["header"]:
             rows, place = _table(text, start)
@@ -108,10 +111,10 @@ _START = re.compile(
     r"""^(?P<item>-\ .*)\n\ +(?P<facts>Not\ held\ here.*|.*\ ·\ arXiv:.*)\n(?P<note>(?:\ +>.*\n)*)
     |^%\ Left\ out,\ as\ it\ is\ not\ held\ here:\ (?P<left_out>\S{1,80})
     |^(?P<ris>[ \t]*TY\ +[-–].*\n(?:(?![ \t]*(?:TY|ER)\ +[-–]).*\n)*(?:[ \t]*ER\ .*)?)
-    |^(?P<at>[ \t>`%]{0,40}(?:(?:<\w+>)*@|(?=\w+\{[^\s,]+,\s*\w+\s*=)))
+    |(?P<at>^[ \t>`%#/]{0,40}(?:@|(?=\w+\{[^\s,]+,\s*\w+\s*=))|@(?=\w+\{[^\s,@]+,\s*\w+\s*=))
         (?P<bibtex>[ \t]*(?:(?P<comment>(?i:comment))|\w+)[ \t]*[{(])
     |<!--(?s:.*?)(?:-->|\Z)
-    |^(?=.*[,;\t])(?P<header>(?:.{0,2000}[,;\t])?[ "]{0,9}(?i:(?:paper\ |article\ |arxiv[ _])?(?:title|id|url|doi))
+    |^(?=.*[,;\t])(?P<header>(?:.{0,2000}[,;\t])?[ "]{0,9}(?i:(?:paper\ |article\ |arxiv[ _])?(?:title|id|url|link|doi))
         [ "]*(?:[,;\t].*)?\n)""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -218,6 +221,8 @@ def _day(text: str) -> date | None:
 
 def _ris(record: str) -> Reference:
     lines = [re.sub(r"^([A-Z][A-Z\d]) +[-–](?: |$)", r"\1  - ", line.strip()) for line in record.splitlines()]
+    # rispy does not know the tag for an editor.
+    lines = [re.sub("^ED  -", "A2  -", line) for line in lines]
     (fields,) = rispy.loads("\n".join([*filter(None, lines), "ER  - "]), skip_unknown_tags=True)
     pairs = [
         (name, one) for name, value in fields.items() for one in ([value] if type(value) is str else value)
@@ -355,7 +360,7 @@ def _from_tex(name: str, value: str) -> str:
 
 _MARKDOWN = MarkdownIt("commonmark")
 _MARKER = re.compile(
-    r"\s*(?:(?:[-*+•–·](?: \[[ xX]\])?|\d{1,4}[.)]|\(\d{1,4}\))\s+|\d{1,4}\t"
+    r"\s*(?:(?:[-*+•–·](?: \[[ xX]\])?|\d{1,4}[.)]|\(\d{1,4}\))\s+|\d{1,4}(?:\t|[.)](?=[A-Z][a-z]))"
     r"|\[(?:\d{1,4}|[A-Za-z+]+\d\d[a-z]?)\](?![(:])"
     r"|\\bibitem(?:\[[^\]]*\])?\{[^}]*\})"
 )
@@ -435,7 +440,7 @@ def _line(line: str) -> Found:
         yield from (
             Reference(name=name if shown and " " in words else one, id=one, citation=words) for one in ids
         )
-    elif line.startswith("#") and len(words.split()) < 4:
+    elif line.startswith("#") and len(words.split()) < 3:
         yield name
     elif re.search(r"[^\W\d_]", words):
         yield Reference(name=name, doi=doi, citation=words)

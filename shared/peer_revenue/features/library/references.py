@@ -37,6 +37,7 @@ _BREAK = re.compile(r"[.,;!?\"“”‘«»()\[\]|*/—\t]|’(?!\w)|\s[-–']+|
 _NAMES = re.compile(
     r"\b[A-Z]\.[ ,]|\bet al\b|\b[A-Z][a-z]+ [A-Z]{1,2}[,.] |[a-z],? and [A-Z][a-z]+ [A-Z]\w+\."
 )
+_MAY_BE_A_NAME = re.compile(r"\b(?!Paper|Code|Link|Project|Arxiv)[A-Z][^\W\dA-Z]+\b")
 
 Cause = Literal["not_held", "no_such_title", "unreadable", "id_and_title_disagree"]
 
@@ -102,6 +103,11 @@ def _letters(plain: str) -> str:
     return "".join(_words(plain)).replace(".", "")
 
 
+def _without_umlauts(words: list[str]) -> list[str]:
+    """Müller may be written Mueller. A word as short as Xue is left alone."""
+    return [re.sub(r"(?<=[aou])e(?=..)", "", word) for word in words]
+
+
 class _Cited:
     """A reference, as it compares with a paper."""
 
@@ -138,8 +144,9 @@ class _Cited:
         """None if it names nobody, or only a team, whose name is written in many ways."""
         is_entry = bool(self.reference.title)
         names = _plain(self.reference.first_author) if is_entry else self.text
-        words = _words(re.sub("['’]", "", names))
-        theirs = [parse_name(one).pieces or [""] for one in paper.authors[: None if is_entry else 3]]
+        words = _without_umlauts(_words(re.sub("['’]", "", names)))
+        authors = paper.authors[: None if is_entry else 3]
+        theirs = [_without_umlauts(parse_name(one).pieces) or [""] for one in authors]
         # A surname is not enough, as many share it. Its initial, a co-author, "et al." or a year must be next to it.
         for *given, surname in theirs:
             for at in (at for at, word in enumerate(words) if word == surname):
@@ -162,7 +169,9 @@ class _Cited:
         # A work that is years older may be a namesake.
         years = [int(one) for one in YEAR.findall(self.text) if one not in letters]
         is_older = (self.reference.year or max(years, default=9999)) < paper.appeared.day.year - 1
-        if not is_older and (by_them or (by_them is None and (is_bare or is_long))):
+        others = set(_MAY_BE_A_NAME.findall(self.text)) - set(_MAY_BE_A_NAME.findall(paper.title.title()))
+        is_alone = is_bare or (len(paper.title.split()) > 2 and not others)
+        if not is_older and (by_them or (by_them is None and (is_alone or is_long))):
             return "sure"
         if is_bare and not self.reference.title:
             return "sure"
@@ -205,15 +214,16 @@ class _Lookup:
     def _check(self, cited: _Cited, named: Paper | None) -> Match | None:
         """The doubt about an id, if the title beside it is another. A paper may be renamed, or go by a nickname."""
         reference = cited.reference
-        if len(cited.text.split()) < 3 - bool(reference.first_author) or (named and cited.has_title(named)):
+        words = len(cited.text.split())
+        if words < (1 if reference.title else 3) or (named and cited.has_title(named)):
             return None
         others: list[Paper] = []
         with suppress(NotReady):
             others = [one for one in self._by_title(cited)[0] if not named or one.id != named.id]
         if not others:
             by_them = named and cited.is_by_authors_of(named)
-            # Words beside a link may be only a remark.
-            if not named or not (reference.title or by_them is False):
+            # Words beside a link may be only a remark, and a title of two words only a label.
+            if not named or not (by_them is False or (reference.title and (by_them or words > 2))):
                 return None
             if cited.likeness(named) >= (RENAMED if by_them else NEAR):
                 return None
