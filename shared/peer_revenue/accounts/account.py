@@ -1,7 +1,7 @@
 """A player's account. One item holds the whole portfolio, so one read is a consistent view of it."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 
 from peer_revenue.accounts.throttle import RateWindow
 from peer_revenue.errors import Forbidden, NotFound, Unauthenticated
@@ -14,12 +14,15 @@ from peer_revenue.store.record import Record, each_item
 ROSTER = "roster"
 # A deleted account's entry there. Its id is random and leads to nobody, and a restore deletes it again by that.
 DELETED = '{"deleted":true}'
+KeyScope = Literal["read", "library", "trade"]
+EVERY_SCOPE: tuple[KeyScope, ...] = get_args(KeyScope)
 
 
 class ApiKey(Model):
     name: str
     digest: str
     created: datetime
+    scopes: tuple[KeyScope, ...] = EVERY_SCOPE
 
 
 class Account(Record):

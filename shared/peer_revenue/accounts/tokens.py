@@ -1,11 +1,12 @@
 """Sign-ins and API keys. The store holds only a token's hash, so a copy of it lets nobody in."""
 
 import secrets
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from hashlib import sha256
 
-from peer_revenue.accounts.account import Account, ApiKey, read_account
+from peer_revenue.accounts.account import EVERY_SCOPE, Account, ApiKey, KeyScope, read_account
 from peer_revenue.errors import Forbidden, NotFound, Rejected, Unauthenticated
 from peer_revenue.store.base import Delete, Key, Put, Store
 from peer_revenue.store.record import Record
@@ -39,11 +40,18 @@ class Caller:
     token: Token
 
     def require_sign_in(self) -> None:
-        """A leaked API key can trade, but cannot take the account over."""
+        """A leaked API key may trade, but cannot take the account over."""
         if self.token.api_key:
             raise Forbidden(
                 "sign_in_required", "An API key cannot manage the account. Sign in with the password."
             )
+
+    def require_scope(self, scope: str) -> None:
+        """A sign-in has them all. Whatever may change the library may also read it."""
+        key = self.account.api_keys.get(self.token.api_key or "")
+        if key and scope not in key.scopes and not (scope == "read" and "library" in key.scopes):
+            sentence = f"This API key lacks the scope `{scope}`. Make one that has it, on /portfolio."
+            raise Forbidden("scope_required", sentence, field="Authorization", scope=scope)
 
 
 def digest_of(secret: str) -> str:
@@ -77,8 +85,10 @@ def sign_out(store: Store, caller: Caller) -> None:
 
 
 @retried
-def create_api_key(store: Store, account_id: str, name: str, now: datetime) -> tuple[str, str]:
-    """Returns the key's id and its secret."""
+def create_api_key(
+    store: Store, account_id: str, name: str, now: datetime, scopes: Collection[KeyScope] = EVERY_SCOPE
+) -> tuple[str, ApiKey, str]:
+    """Returns the key's id, the key and its secret."""
     account = read_account(store, account_id)
     if len(account.api_keys) >= MAX_API_KEYS:
         raise Rejected(
@@ -87,11 +97,12 @@ def create_api_key(store: Store, account_id: str, name: str, now: datetime) -> t
             limit=MAX_API_KEYS,
         )
     key_id, secret = secrets.token_hex(6), f"prk_{secrets.token_urlsafe(32)}"
-    account.api_keys[key_id] = ApiKey(name=name, digest=digest_of(secret), created=now)
+    given = tuple(one for one in EVERY_SCOPE if one in scopes)
+    key = account.api_keys[key_id] = ApiKey(name=name, digest=digest_of(secret), created=now, scopes=given)
     store.write(
         [account.put(), Token(digest=digest_of(secret), account_id=account_id, api_key=key_id).save()]
     )
-    return key_id, secret
+    return key_id, key, secret
 
 
 @retried

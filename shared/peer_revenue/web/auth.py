@@ -6,23 +6,25 @@ from peer_revenue.accounts.account import Account
 from peer_revenue.accounts.tokens import SESSION_LIFE, Caller, authenticate
 from peer_revenue.errors import Forbidden, Unauthenticated
 from peer_revenue.runtime import current
-from peer_revenue.web.declaration import ANYONE, SIGN_IN
+from peer_revenue.web.declaration import ANY_KEY, ANYONE, SIGN_IN, Access
 from peer_revenue.web.request import request, site_origin
 
 COOKIE = "peer_revenue_session"
 
 
-def caller() -> Caller:
-    """Refuses whoever the route's declaration does not admit."""
+def caller(access: Access | None = None) -> Caller:
+    """Refuses whoever the route's declaration does not admit, or for an `OPTIONAL` route `access`."""
     asked = request()
     if not asked.route or asked.route.access == ANYONE:
         raise RuntimeError("This route does not declare that it asks who is calling.")
     if not asked.caller:
         who = authenticate(current().store, _secret(), current().clock())
         _require_expected_account(who.account)
-        if asked.route.access == SIGN_IN:
-            who.require_sign_in()
         asked.caller = who
+    if (access := access or asked.route.access) == SIGN_IN:
+        asked.caller.require_sign_in()
+    elif access != ANY_KEY:
+        asked.caller.require_scope(access.value)
     return asked.caller
 
 

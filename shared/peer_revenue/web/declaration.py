@@ -23,15 +23,19 @@ class Access(Enum):
     """Who may call a route."""
 
     ANYONE = "anyone"
-    # Anyone, though the route may ask who it is.
+    # Anyone, though the route may ask who it is, for a scope that it names then.
     OPTIONAL = "optional"
-    # A sign-in or an API key.
-    KEY = "key"
+    # A sign-in, or an API key of any scope.
+    ANY_KEY = "key"
+    # A sign-in, or an API key with that scope. The portfolio is `trade`, even to look at.
+    READ = "read"
+    LIBRARY = "library"
+    TRADE = "trade"
     # What a leaked API key must not be able to do.
     SIGN_IN = "sign-in"
 
 
-ANYONE, OPTIONAL, KEY, SIGN_IN = Access
+ANYONE, OPTIONAL, ANY_KEY, READ, LIBRARY, TRADE, SIGN_IN = Access
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,10 @@ from peer_revenue.model import Model
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.runtime import current
 from peer_revenue.web.api import ANY_ORIGIN, Reply
-from peer_revenue.web.declaration import KEY, SIGN_IN
+from peer_revenue.web.declaration import ANYONE, OPTIONAL
 from peer_revenue.web.delivery import CACHE_BRIEFLY
 from peer_revenue.web.errors import explain
+from peer_revenue.web.fields import Fields, left_out, paper_lists
 from peer_revenue.web.request import SLIPS, request
 from peer_revenue.web.routing import Served
 
@@ -84,15 +85,19 @@ def query_of(served: Served) -> tuple[str, ...]:
 
 
 def _answering(served: Served) -> Callable[..., Response[str]]:
-    handler = served.handler
+    handler, signature = served.handler, inspect.signature(served.handler)
+    if lists := dict(paper_lists(signature.return_annotation)):
+        fields = inspect.Parameter("fields", inspect.Parameter.KEYWORD_ONLY, default="", annotation=Fields)
+        signature = signature.replace(parameters=[*signature.parameters.values(), fields])
 
     @wraps(handler)
     def answer(**arguments: Any) -> Response[str]:
         _refuse_other_filters(served)
+        excluded = left_out(arguments.pop("fields"), lists) if lists else None
         if served.function == "orders" and served.route.method != "GET":
             # The rest of a restore or an upgrade would write over the change.
             read_calendar(current().store).require_writable()
-        if served.route.access in (KEY, SIGN_IN):
+        if served.route.access not in (ANYONE, OPTIONAL):
             # Here, so that public routes do not load accounts.
             from peer_revenue.web.auth import caller
 
@@ -100,22 +105,24 @@ def _answering(served: Served) -> Callable[..., Response[str]]:
         result = handler(**arguments)
         if isinstance(result, Response):
             return result
-        return _response(served, result if isinstance(result, Reply) else Reply(result))
+        return _response(served, result if isinstance(result, Reply) else Reply(result), excluded)
 
     # pydantic writes the JSON in one pass, where the resolver would validate and walk it again.
-    signature = inspect.signature(handler).replace(return_annotation=Response[str])
-    answer.__signature__ = signature  # type: ignore[attr-defined]
+    returned = signature.empty if signature.return_annotation == Response[bytes] else Response[str]
+    answer.__signature__ = signature.replace(return_annotation=returned)  # type: ignore[attr-defined]
     return answer
 
 
-def _response(served: Served, reply: Reply[Any]) -> Response[str]:
+def _response(served: Served, reply: Reply[Any], excluded: dict[str, Any] | None) -> Response[str]:
     headers = dict(reply.headers)
     if served.function != "orders":
         headers |= ANY_ORIGIN | (CACHE_BRIEFLY if served.route.method == "GET" and reply.cached else {})
     status, cookies = reply.status or served.route.statuses[0], list(reply.cookies)
     if reply.body is None:
         return Response(status, None, "", headers, cookies)
-    return Response(status, "application/json", reply.body.model_dump_json(), headers, cookies)
+    return Response(
+        status, "application/json", reply.body.model_dump_json(exclude=excluded), headers, cookies
+    )
 
 
 def _refuse_other_filters(served: Served) -> None:

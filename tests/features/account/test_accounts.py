@@ -75,7 +75,9 @@ def test_an_api_key_trades_but_cannot_manage_the_account_and_only_its_owner_revo
     assert market.order(key["token"], "buy", 1).status == 201
     assert market.api("POST", "/me/keys", {"name": "more"}, key["token"]).refusal == (403, "sign_in_required")
     assert market.api("POST", "/me/deletion", {"password": PASSWORD}, key["token"]).status == 403
-    assert market.get("/me/keys", ada)["keys"] == [{name: key[name] for name in ("id", "name", "created")}]
+    assert market.get("/me/keys", ada)["keys"] == [
+        {name: key[name] for name in ("id", "name", "created", "scopes")}
+    ]
     assert market.api("DELETE", f"/me/keys/{key['id']}", token=bob).status == 404
     assert market.api("DELETE", f"/me/keys/{key['id']}", token=ada).status == 204
     assert not admits(market, key["token"])

@@ -216,9 +216,11 @@ def test_keys_password_csv_recovery_and_deletion(page, site):
     sign_up(page)
     code = page.locator("#new-code code").inner_text()
     page.get_by_label("The new key’s name").fill("<b>bot</b>")
+    page.get_by_label("See your portfolio, and trade").check()
     page.get_by_role("button", name="Make a key").click()
     expect(page.locator("#api-keys")).to_contain_text("<b>bot</b>")
     key = page.locator("#new-token code").inner_text()
+    expect(page.locator("#api-keys")).to_contain_text("read, trade")
     assert site.order(key, "buy", 2).status == 201
     assert ",RSNG,buy,2," in downloaded(page.get_by_role("link", name="Trades as CSV"))
     page.get_by_role("button", name="Revoke").click()

@@ -11,6 +11,7 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 from pydantic import AfterValidator, Field, StringConstraints
 
 from peer_revenue.accounts import credentials, tokens
+from peer_revenue.accounts.account import EVERY_SCOPE, KeyScope
 from peer_revenue.accounts.credentials import NewSession
 from peer_revenue.accounts.preferences import (
     Phrase,
@@ -90,6 +91,7 @@ class PasswordChange(Confirmation):
 
 class KeyRequest(Body):
     name: Annotated[Typed, AfterValidator(lambda name: unicodedata.normalize("NFC", name))]
+    scopes: Annotated[list[KeyScope], Field(min_length=1)] = list(EVERY_SCOPE)
 
 
 class SessionView(Model):
@@ -109,6 +111,7 @@ class KeyView(View):
     id: str
     name: str
     created: datetime
+    scopes: list[KeyScope]
 
 
 class NewKey(KeyView):
@@ -187,10 +190,10 @@ def list_keys() -> Keys:
 
 
 def create_key(body: KeyRequest) -> NewKey:
-    """Make an API key for a bot."""
-    now = current().clock()
-    key_id, secret = tokens.create_api_key(current().store, caller().account.id, body.name, now)
-    return NewKey(id=key_id, name=body.name, created=now, token=secret)
+    """Make an API key for a bot or an assistant."""
+    store, now = current().store, current().clock()
+    key_id, key, secret = tokens.create_api_key(store, caller().account.id, body.name, now, body.scopes)
+    return NewKey.of(key, id=key_id, token=secret)
 
 
 def revoke_key(id: str) -> None:

@@ -1,6 +1,6 @@
 """Ranking papers for a reader, related papers, and matching a reader's keywords."""
 
-from peer_revenue.web.declaration import KEY, LARGE_BODY_BYTES, SIGN_IN, Feature, api, page, part
+from peer_revenue.web.declaration import LARGE_BODY_BYTES, LIBRARY, READ, SIGN_IN, Feature, api, page, part
 
 FEATURE = Feature(
     search=[
@@ -16,9 +16,9 @@ FEATURE = Feature(
         page("/related/{id+}", "pages.related_page"),
     ],
     orders=[
-        api("GET /me/feed", "orders_api.get_feed", KEY),
+        api("GET /me/feed", "orders_api.get_feed", READ),
         api("POST /me/feed", "orders_api.post_feed", SIGN_IN, 201),
-        api("DELETE /me/feed", "orders_api.delete_feed", KEY, 204),
+        api("DELETE /me/feed", "orders_api.delete_feed", LIBRARY, 204),
     ],
     personal={"feed": ["digest"]},
 )

@@ -1,9 +1,10 @@
 """Saved papers, with their tags and notes: keeping, sharing, exporting and bringing in."""
 
 from peer_revenue.web.declaration import (
-    KEY,
     LARGE_BODY_BYTES,
     LARGEST_BODY_BYTES,
+    LIBRARY,
+    READ,
     Feature,
     api,
     form,
@@ -30,10 +31,10 @@ FEATURE = Feature(
         part("/library/rows", "parts.post_library_rows"),
     ],
     orders=[
-        api("GET /me/library", "api.get_library", KEY),
-        api("POST /me/library/changes", "api.post_library_changes", KEY),
-        api("GET /me/library/links", "api.get_shared_links", KEY),
-        api("POST /me/library/links", "api.post_shared_link", KEY),
+        api("GET /me/library", "api.get_library", READ),
+        api("POST /me/library/changes", "api.post_library_changes", LIBRARY),
+        api("GET /me/library/links", "api.get_shared_links", READ),
+        api("POST /me/library/links", "api.post_shared_link", LIBRARY),
     ],
     personal={"library": [], "library-links": ["link_keys"]},
     download="sharing.own_shared_tags",

@@ -1,6 +1,6 @@
 """Each day's papers, a paper's page, feeds, and where a reader stopped."""
 
-from peer_revenue.web.declaration import KEY, Feature, api, page
+from peer_revenue.web.declaration import LIBRARY, READ, Feature, api, page
 
 FEATURE = Feature(
     feed=[
@@ -9,6 +9,7 @@ FEATURE = Feature(
         api("GET /papers/{id}", "api.get_paper"),
         api("GET /papers/{archive}/{number}", "api.get_old_paper"),
         api("GET /replacements", "api.list_replacements"),
+        api("GET /listings/{file}", "downloads.get_listings", costly=True),
     ],
     site=[
         page("/feed.atom", "feeds.front_feed", "watch cursor", costly=True),
@@ -25,10 +26,10 @@ FEATURE = Feature(
         page("/replacements", "pages.replacements_page", "day cursor watch"),
     ],
     orders=[
-        api("POST /me/paper-requests", "orders_api.post_paper_requests", KEY, 202),
-        api("GET /me/paper-requests", "orders_api.get_paper_requests", KEY),
-        api("GET /me/seen", "orders_api.get_seen", KEY),
-        api("POST /me/seen/changes", "orders_api.post_seen_changes", KEY),
+        api("POST /me/paper-requests", "orders_api.post_paper_requests", LIBRARY, 202),
+        api("GET /me/paper-requests", "orders_api.get_paper_requests", READ),
+        api("GET /me/seen", "orders_api.get_seen", READ),
+        api("POST /me/seen/changes", "orders_api.post_seen_changes", LIBRARY),
     ],
     personal={"seen": []},
 )

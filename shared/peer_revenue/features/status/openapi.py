@@ -49,6 +49,8 @@ def _successes_of(served: Served) -> dict[int, Any]:
     content: dict[str, Any] = {"application/json": {"model": model}} if model else {}
     if served.route.path.endswith(".csv"):
         content = {"text/csv": {"schema": {"type": "string"}}}
+    if returned == Response[bytes]:
+        content = {"application/gzip": {"schema": {"type": "string", "format": "binary"}}}
     return {
         status: {"description": HTTPStatus(status).phrase}
         | ({"content": content} if content and status < 300 else {})
@@ -60,7 +62,7 @@ def _errors_of(route: Route) -> dict[int, Any]:
     kinds = [errors.Invalid, errors.NotFound, errors.TooMany, errors.NotReady]
     if route.access != ANYONE or route.method != "GET":
         kinds += [errors.Unauthenticated, errors.Forbidden]
-    if route.method != "GET":
+    if route.method != "GET" or route.costly:
         kinds += [errors.Rejected, errors.TooLarge]
     meanings = {STATUSES[kind]: kind.__doc__ for kind in kinds} | {500: "A fault in the service."}
     content = {"application/problem+json": {"model": Problem}}

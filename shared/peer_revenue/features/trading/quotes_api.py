@@ -26,6 +26,7 @@ from peer_revenue.papers.stocks import Stock, find_stock
 from peer_revenue.runtime import current
 from peer_revenue.web.api import Money, Price, View
 from peer_revenue.web.auth import caller
+from peer_revenue.web.declaration import TRADE
 
 GUARD_PERCENTS = (0, 1, 5)
 # While it is closed an order is queued, and fills at the price after the next settlement.
@@ -74,7 +75,9 @@ class TradingOptions(View):
 
 def _account(*, mine: bool) -> Account:
     """The caller's, or the one that someone would have on signing up."""
-    return caller().account if mine else Account(id="", handle="", portfolio=Portfolio(cash=STARTING_CASH))
+    return (
+        caller(TRADE).account if mine else Account(id="", handle="", portfolio=Portfolio(cash=STARTING_CASH))
+    )
 
 
 def _market(stock: Stock) -> Market:

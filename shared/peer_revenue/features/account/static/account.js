@@ -24,8 +24,8 @@ function showWay() {
 async function showKeys() {
   if (!handle()) return;
   const { keys } = await api("GET", "/me/keys");
-  const row = ({ id, name, created }) =>
-    make("li", {}, make("span", {}, name), make("span", { className: "note" }, moment(created)),
+  const row = ({ id, name, created, scopes }) =>
+    make("li", {}, make("span", {}, name), make("span", { className: "note" }, `${scopes.join(", ")} · ${moment(created)}`),
       make("button", { className: "plain", dataset: { revoke: id, once: "" }, ariaLabel: `Revoke ${name}` }, "Revoke"));
   one("#api-keys").replaceChildren(...keys.map(row));
 }
@@ -69,8 +69,10 @@ on("click", "#sign-out", async () => {
   await api("DELETE", "/sessions").then(() => signedOut({ message: "Signed out." }), complain);
 });
 
-onSubmit(one("#new-key"), async (named) => {
-  one("#new-token code").textContent = (await api("POST", "/me/keys", named)).token;
+onSubmit(one("#new-key"), async ({ name, ...ticked }) => {
+  const scopes = Object.keys(ticked);
+  if (scopes.length === 0) throw new Error("Tick what the key may do.");
+  one("#new-token code").textContent = (await api("POST", "/me/keys", { name, scopes })).token;
   one("#new-token button").textContent = "Copy";
   one("#new-token").hidden = false;
   one("#new-key").reset();
