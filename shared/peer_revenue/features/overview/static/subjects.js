@@ -8,7 +8,7 @@ const subjects = all(".subjects section:has(.toggle)");
 const idsIn = (subject) => all("[data-id]", subject).map(({ dataset }) => dataset.id);
 
 function isWatched(subject) {
-  const name = one("h2 a", subject).firstChild.textContent.trim().toLowerCase();
+  const name = one("h2 a", subject).textContent.toLowerCase();
   const watched = [...list("searches"), ...list("keywords")].map((text) => text.toLowerCase().replace(/^"(.*)"$/, "$1"));
   return (
     subject.dataset.watchedAs.split(" ").some((code) => list("watch").includes(code)) ||
