@@ -1,10 +1,12 @@
 """For each route that is open to anyone: the CPU time of its costliest known request, over that of its usual one."""
 
 import gc
+import gzip
 import json
 import os
 import shutil
 import time
+from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -98,6 +100,10 @@ class Material:
 
 def _commonest(things: Iterator[str]) -> list[str]:
     return [one for one, _ in Counter(things).most_common(3000)]
+
+
+def _file(text: str) -> Arguments:
+    return {"gzip": b64encode(gzip.compress(text.encode())).decode()}
 
 
 def searching(m: Material) -> dict[str, Cases]:
@@ -196,6 +202,11 @@ def recommending(m: Material) -> dict[str, Cases]:
         ),
         f"POST {API}/recommendations/references": Cases(
             {"text": bibliography}, {kind: {"text": text} for kind, text in pasted.items()}
+        ),
+        f"POST {API}/library/files": Cases(
+            _file(bibliography),
+            {"a library": _file("".join(entry % (n, f"{n} {m.titles[n % 500]}") for n in range(10_000)))}
+            | {kind: _file(text * 10) for kind, text in pasted.items()},
         ),
     }
 
