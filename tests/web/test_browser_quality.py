@@ -16,6 +16,7 @@ PAGES = [
     "/words/MEM",
     "/compare?words=RSNG,MEM",
     "/rising",
+    "/overview",
     "/propose?q=rubric",
     "/for-you",
     "/leaderboard",

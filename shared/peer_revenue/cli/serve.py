@@ -28,7 +28,7 @@ from peer_revenue.cli.ingest import (
 from peer_revenue.cli.mail import mail_job
 from peer_revenue.cli.server.http_server import serve_http
 from peer_revenue.cli.server.proxy import Network, TrustedProxies, parse_networks, parse_public_url
-from peer_revenue.cli.stand_ins import every, run_indexer, run_pricer
+from peer_revenue.cli.stand_ins import every, run_indexer, run_pricer, sort_older_listings
 from peer_revenue.cli.stores import data_option, open_folder
 from peer_revenue.features.status.health import watch_progress
 from peer_revenue.papers.calendar import check_source, read_calendar
@@ -119,6 +119,7 @@ def serve(
             (2, lambda: run_indexer(store)),
             (10, store.empty_journal),
             (30, lambda: watch_progress(current())),
+            (60, lambda: sort_older_listings(store)),
             (3600, lambda: store.purge_expired(int(time.time()))),
             (24 * 3600, store.rewrite_after_erasures),
         ):

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 import uuid
 from base64 import b64encode
 from collections.abc import Callable, Iterator
@@ -13,7 +14,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from filelock import BaseFileLock, FileLock
 
 from peer_revenue.features.for_you.background import store_recent_terms
-from peer_revenue.features.overview.subjects import store_recent_subjects
+from peer_revenue.features.overview.subjects import HALF_A_YEAR, store_recent_subjects
 from peer_revenue.pipeline import handler as pricer
 from peer_revenue.runtime import current
 from peer_revenue.search.indexing import update_index
@@ -100,6 +101,12 @@ def run_indexer(store: Store, go_on: Callable[[], bool] = lambda: True) -> None:
             update_index(store, files, go_on)
             store_recent_terms(store, go_on)
             store_recent_subjects(store, go_on)
+
+
+def sort_older_listings(store: Store) -> None:
+    """A few seconds' worth, as a laptop has other work."""
+    deadline = time.monotonic() + 5
+    store_recent_subjects(store, lambda: time.monotonic() < deadline, HALF_A_YEAR)
 
 
 def _record(sequence: int, key: Key) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from aws_lambda_powertools.metrics import MetricUnit, single_metric
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from peer_revenue.features.for_you.background import store_recent_terms
-from peer_revenue.features.overview.subjects import store_recent_subjects
+from peer_revenue.features.overview.subjects import HALF_A_YEAR, store_recent_subjects
 from peer_revenue.runtime import current
 from peer_revenue.search.indexing import update_index
 
@@ -25,7 +25,7 @@ def handler(event: dict[str, Any], context: LambdaContext) -> None:
     try:
         finished = update_index(runtime.store, runtime.files, lambda: time.monotonic() < deadline)
         store_recent_terms(runtime.store, lambda: time.monotonic() < deadline)
-        store_recent_subjects(runtime.store, lambda: time.monotonic() < deadline)
+        store_recent_subjects(runtime.store, lambda: time.monotonic() < deadline, HALF_A_YEAR)
     finally:
         with single_metric(
             "IndexBehind", MetricUnit.Count, int(not finished), namespace="PeerRevenue"

@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.subjects import papers_of, togetherness
 from benchmarks.support import new_papers
+from peer_revenue.cli.stand_ins import sort_older_listings
 from peer_revenue.features.overview import pages, subjects
 from peer_revenue.features.overview.grouping import sort_into_subjects
 from peer_revenue.features.overview.naming import SubjectName
@@ -85,6 +86,16 @@ def test_a_night_that_runs_out_of_time_is_finished_by_the_next_run(world, few_la
     assert not subjects.DaySubjects.find(world.store, "category#cs.DC", world.day)
     subjects.store_recent_subjects(world.store)
     assert subjects.DaySubjects.find(world.store, "category#cs.DC", world.day)
+
+
+def test_a_running_site_goes_on_to_older_listings(world, sorted_day):
+    first = subjects.DaySubjects.find(world.store, "all", world.day)
+    world.store.write([first.delete(), subjects.SortedListings().put_regardless()])
+    world.settle()
+    subjects.store_recent_subjects(world.store, listings=1)
+    assert not subjects.DaySubjects.get(world.store, first.key)
+    sort_older_listings(world.store)
+    assert subjects.DaySubjects.get(world.store, first.key).subjects == first.subjects
 
 
 def test_many_papers_are_sampled_from_end_to_end_and_it_says_so(world, sorted_day, monkeypatch):

@@ -19,8 +19,8 @@ from peer_revenue.store.retry import batched, retried
 
 # More than arXiv's largest day. Of more papers, this many are sorted.
 MOST_SORTED = 3000
-# How many of the newest listings the night looks at. Those of earlier nights stay.
-NEWEST_LISTINGS = 5
+# A command waits for the first few listings to be sorted. A running site goes on to the rest, in the background.
+NEWEST_LISTINGS, HALF_A_YEAR = 5, 130
 
 
 class Overview(NamedTuple):
@@ -109,16 +109,18 @@ def _texts(store: Store, ids: Sequence[str]) -> list[Paper]:
 
 
 @retried
-def store_recent_subjects(store: Store, has_time: Callable[[], bool] = lambda: True) -> None:
-    """Safe to stop anywhere, and to run again."""
+def store_recent_subjects(
+    store: Store, has_time: Callable[[], bool] = lambda: True, listings: int = NEWEST_LISTINGS
+) -> None:
+    """Newest first. Safe to stop anywhere, and to run again. What is stored stays as it grows older."""
     done = SortedListings().load(store)
-    seals = store.query(STREAMED_PARTITION, reverse=True, limit=NEWEST_LISTINGS)
+    seals = store.query(STREAMED_PARTITION, reverse=True, limit=listings)
     for seal in seals:
         if done.seals.get(seal.key.sk) != seal.revision:
             day = date.fromisoformat(seal.key.sk)
             if not (read_calendar(store).is_writable and _store_day(store, day, has_time)):
                 return
-            done.seals = dict(sorted((done.seals | {seal.key.sk: seal.revision}).items())[-2 * len(seals) :])
+            done.seals = dict(sorted((done.seals | {seal.key.sk: seal.revision}).items())[-HALF_A_YEAR:])
             store.write([done.put_regardless()])
 
 
