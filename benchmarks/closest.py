@@ -25,6 +25,7 @@ from benchmarks.large_stores import real_papers, real_store
 from benchmarks.support import COMMAND, DATA, measured, side_by_side
 from peer_revenue.cli.stand_ins import http_event, invoke
 from peer_revenue.cli.stores import open_folder
+from peer_revenue.features.for_you import ranking
 from peer_revenue.papers.paper import read_papers
 from peer_revenue.runtime import Runtime, configure, current
 from peer_revenue.search import writing
@@ -84,11 +85,36 @@ def quality(sections: list[dict[str, Any]], name: str, method: Method) -> None:
     print(f"  {name:22}", *(f"{a:.3f} ({b:.3f})" for a, b in zip(whole, unseen, strict=True)), flush=True)
 
 
-def titles() -> None:
-    ids = random.Random(1).sample(current_index().ids(EVERY_PAPER), 200)
+def known_papers() -> None:
+    """The second is a stand-in for a draft that someone has already published."""
+    ids = random.Random(1).sample(sorted(current_index().ids(EVERY_PAPER)), 200)
     papers = read_papers(current().store, ids).values()
-    first = sum(through_the_route(paper.title_plain, 1) == [paper.id] for paper in papers)
-    print(f"    {first} of {len(papers)} titles find their paper first")
+    titles = sum(through_the_route(one.title_plain, 1) == [one.id] for one in papers)
+    scraps = sum(
+        through_the_route(" ".join(one.abstract.split()[40:100:3]) or "?", 1) == [one.id] for one in papers
+    )
+    print(
+        f"    Of 200 papers, first by their title: {titles}. By 20 scattered words of their abstract: {scraps}"
+    )
+
+
+def related(sections: list[dict[str, Any]]) -> None:
+    def share(weight: float) -> float:
+        with patch.object(ranking, "MEANING", weight):
+            found = [
+                [
+                    one.paper.id in section["held"]
+                    for one in ranking.related_papers(store, current_index(), paper, 10)
+                ]
+                for section in sections
+                for paper in read_papers(store, sorted(section["held"])[1::2][:4]).values()
+            ]
+        return sum(map(sum, found)) / len(found) / 10
+
+    store = current().store
+    print(
+        f"Related papers from a paper's own section: {share(ranking.MEANING):.1%}, and by words alone {share(0):.1%}"
+    )
 
 
 def grow(papers: int) -> None:
@@ -170,7 +196,8 @@ def main() -> None:
         for name, setting in (("Closest", {}), ("With no model", {SETTING: "none"})):
             with patch.dict(os.environ, setting):
                 quality(sections, name, through_the_route)
-                titles()
+                known_papers()
+        related(sections)
         for papers in (500_000, 3_000_000):
             grow(papers)
             speed([one["question"] for one in sections])

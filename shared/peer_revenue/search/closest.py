@@ -31,18 +31,20 @@ from peer_revenue.text.terms import FUNCTION_WORDS
 # The scan keeps so many by their bits. Of those, and by words alone, so many are scored in full.
 SCANNED, BY_VECTOR, BY_WORDS = 1000, 150, 100
 # What words count for beside vectors, in each round. After all but the last, the subject is widened.
-WORDS_WEIGH = (0.6, 0.8, 0.8)
+WORDS_WEIGH, FEW_OF_THE_WORDS = (1.2, 0.8, 0.8), 0.4
 # It is widened by its first papers: their mean vector and their best stems, at these weights beside its own.
 WIDENED_BY, BEST_STEMS, THEIR_VECTOR, THEIR_STEMS = 15, 30, 0.7, 4.0
+# The paper at this place counts half as much as the first.
+HALVED_AT = 3
 # A stem that more of the papers have widens nothing, and is slow to look for.
 COMMON = 0.1
 # At the end each of the first papers gains the mean score of those most like it.
 COMPARED, NEIGHBOURS = 100, 10
 # Widening finds a subject, and would bury the one paper that did just this. One that stands so far above the
 # first ten in the first round stays at the top, and the next few stay near it.
-STANDS_OUT, KEPT = 1.12, 5
+STANDS_OUT, KEPT = 1.2, 5
 # Of `fit`. Under the first, the best paper is a weak match. Under the second, a paper is not worth watching for.
-WEAK, FAINT = 0.5, 0.35
+WEAK, FAINT = 0.48, 0.4
 # As many as the model reads at once.
 WORDS_A_PIECE = 180
 # The share that has vectors is exact up to this many papers, and past that is of a sample.
@@ -162,11 +164,8 @@ class Nearness:
 
     def subjects_of(self, papers: Sequence[Paper]) -> list[Subject]:
         """They need no model."""
-        vectors = (one if one.any() else None for one in self.vectors_of(papers))
+        vectors = (one if one.any() else None for one in self.vectors.of_papers(papers))
         return [Subject(self.telling(stems_in(paper)), next(vectors)) for paper in papers]
-
-    def vectors_of(self, papers: Sequence[Paper]) -> Floats:
-        return self.vectors.of(np.array(list(map(fingerprint, papers)), np.uint64))
 
     def closest(self, subject: Subject, limit: int, without: Collection[Paper] = ()) -> Closest:
         unwanted = set(map(fingerprint, without))
@@ -180,7 +179,7 @@ class Nearness:
         if scanned:
             ranked = self._among_neighbours(ranked)
         usual = sum(one.score for one in first[:10]) / 10
-        top = [one for one in first[:KEPT] if scanned and one.score > STANDS_OUT * usual]
+        top = [one for one in first[:KEPT] if one.score > STANDS_OUT * usual]
         ranked = list({one.key: one for one in (*top, *ranked[:10], *first[:KEPT], *ranked[10:])}.values())
         if scanned and self.share < 1:
             ranked = self._with_the_rest(ranked, subject, most)
@@ -198,18 +197,21 @@ class Nearness:
 
     def fit(self, subject: Subject, papers: Sequence[Paper]) -> list[float]:
         """Of each, on a scale that holds between subjects: its likeness, and its share of the words."""
-        weights = {one: n * (self.rarity(one) or self._rarest) for one, n in subject.stems.items()}
+        weights = self._weights(subject)
         whole, fits = sum(sorted(weights.values())[-12:]) or 1, []
-        for paper, vector in zip(papers, self.vectors_of(papers), strict=True):
+        for paper, vector in zip(papers, self.vectors.of_papers(papers), strict=True):
             words = min(sum(weights[one] for one in weights.keys() & stems_in(paper)) / whole, 1)
             has_both = subject.vector is not None and vector.any()
             fits.append(float(vector @ subject.vector) + 0.3 * words if has_both else words)
         return fits
 
+    def _weights(self, subject: Subject) -> Weights:
+        return {one: weight * (self.rarity(one) or self._rarest) for one, weight in subject.stems.items()}
+
     def _widened(self, subject: Subject, first: list[Candidate]) -> Subject:
         totals: defaultdict[str, float] = defaultdict(float)
         holders: Counter[str] = Counter()
-        shares = [1 / (1 + place / 5) for place in range(len(first))]
+        shares = [1 / (1 + place / HALVED_AT) for place in range(len(first))]
         for paper, share in zip(self._papers(first), shares, strict=False):
             weights = {one: n * self.rarity(one) for one, n in stems_in(paper).items()}
             scale = share / (math.hypot(*weights.values()) or 1)
@@ -243,7 +245,9 @@ class Nearness:
         if not pool:
             return []
         vectors, scores = self.vectors.of(_keys_of(pool)), np.array([one.score for one in pool], np.float32)
-        total = _scaled(vectors @ subject.vector) + words_weigh * _scaled(scores)
+        # The best by words are not made much of if they have only a stray one.
+        least = FEW_OF_THE_WORDS * sum(self._weights(subject).values())
+        total = _scaled(vectors @ subject.vector) + words_weigh * _scaled(scores, least)
         return _sorted(pool, np.where(vectors[:, 0], total, -np.inf))
 
     def _among_neighbours(self, ranked: list[Candidate]) -> list[Candidate]:
@@ -320,6 +324,6 @@ def _having(keys: Words) -> Q:
     return unscored(Q.term_set_query(schema(), "fingerprint", keys.tolist()))
 
 
-def _scaled(scores: Floats) -> Floats:
+def _scaled(scores: Floats, least: float = 0) -> Floats:
     """So that the best ten come to about 1."""
-    return scores / max(float(np.sort(scores)[-10:].mean()), float(np.abs(scores).max()) / 4, 1e-6)
+    return scores / max(float(np.sort(scores)[-10:].mean()), float(np.abs(scores).max()) / 4, least, 1e-6)

@@ -17,6 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peer_revenue.model import Model
+from peer_revenue.papers.paper import Paper
+from peer_revenue.search.documents import fingerprint
 from peer_revenue.search.segments import change_mark, checksum
 from peer_revenue.search.sentence_model import Floats
 from peer_revenue.search.state import STATE
@@ -119,6 +121,16 @@ class PaperVectors:
         signs -= 0.5
         signs *= found[:, None] * np.float32(2 / max(self._size, 1) ** 0.5)
         return signs
+
+    def of_papers(self, papers: Sequence[Paper]) -> Floats:
+        return self.of(np.array(list(map(fingerprint, papers)), np.uint64))
+
+    def likeness(self, paper: Paper, others: Sequence[Paper]) -> dict[str, float]:
+        """By id. One with no vector gets the mean of the rest, so that it neither gains nor loses."""
+        vectors = self.of_papers([paper, *others])
+        known, cosines = vectors[1:].any(axis=1), vectors[1:] @ vectors[0]
+        cosines[~known] = cosines.sum() / max(known.sum(), 1)
+        return dict(zip((one.id for one in others), cosines.tolist(), strict=True))
 
     def nearest(self, vector: Floats, most: int, among: Words | None = None) -> Words:
         """The keys of those whose bits differ least from its own, in no order."""

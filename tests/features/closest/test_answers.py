@@ -149,6 +149,17 @@ def test_a_watched_question_finds_tomorrows_paper_on_the_page_and_in_the_feed(em
     assert "A biped robot" in embedded.request("GET", f"/search/feed.atom?{search}").text
 
 
+def test_related_papers_that_are_alike_in_words_are_ordered_by_meaning(held, request):
+    def related():
+        return [one for one in numbers(held.get("/papers/2509.90013/related")) if one > 13]
+
+    texts = ["Zork: a cat chases a mouse", "Zork: the bank raised interest", "Zork: one kitten hunts rats"]
+    held.settle([entry(held.next_day, id=f"2509.{n}", title=one) for n, one in enumerate(texts, 90_013)])
+    assert related() == [14, 15]
+    request.getfixturevalue("embedded")
+    assert related() == [15, 14]
+
+
 BIB = """@article{a, title={Bipedal locomotion on uneven terrain}, eprint={2509.90001}}
 @book{b, title={The atmosphere of a giant planet}, author={Sky, Ann}}
 @misc{c, title={Colouring sparse graphs}, author={Nemo, Ada}}"""

@@ -41,6 +41,7 @@ from peer_revenue.features.for_you.terms import (
     term_of,
 )
 from peer_revenue.papers.paper import Paper, read_papers
+from peer_revenue.runtime import current
 from peer_revenue.search.effort import Allowance
 from peer_revenue.search.hyphens import writings
 from peer_revenue.search.index import SearchIndex
@@ -48,6 +49,7 @@ from peer_revenue.search.interests import Interests, Wanted
 from peer_revenue.search.opening import open_index
 from peer_revenue.search.query import EVERY_PAPER, InCategory, Scope, any_of, wanted_phrases
 from peer_revenue.search.text import tokens
+from peer_revenue.search.vectors import PaperVectors
 from peer_revenue.store.base import Store
 from peer_revenue.store.files import Files
 
@@ -247,6 +249,8 @@ LOOKED_AT, SEARCH_WORDS = 30, 25
 # Of a term that the paper lacks. It only lengthens the other paper's vector, and is not worth looking up.
 USUAL_RARITY = 4.0
 LEAST_LIKENESS = 0.04
+# What the likeness of two papers' vectors counts for, beside that of their words.
+MEANING = 0.25
 
 
 @dataclass(frozen=True)
@@ -272,8 +276,12 @@ def related_papers(store: Store, index: SearchIndex, paper: Paper, most: int) ->
     terms = count_papers([paper, *others])
     known = _rarities(words, rarity).weights_of(terms.terms)
     vectors = Vectors(terms, np.where(known > 0, known, USUAL_RARITY))
-    ranked = sorted((-vectors[0].dot(vectors[row]), one.id, one) for row, one in enumerate(others, 1))
-    alike = [other for likeness, _, other in ranked if -likeness >= LEAST_LIKENESS]
+    by_words = {one.id: vectors[0].dot(vectors[row]) for row, one in enumerate(others, 1)}
+    by_meaning = PaperVectors.open(store, current().files, index.looked_back_to or date.min).likeness(
+        paper, others
+    )
+    alike = [one for one in others if by_words[one.id] >= LEAST_LIKENESS]
+    alike.sort(key=lambda one: (-by_words[one.id] - MEANING * by_meaning[one.id], one.id))
     later = [(other.appeared.day, other.id) > (day, paper.id) for other in alike]
     in_turn = sorted(range(len(alike)), key=lambda place: later[:place].count(later[place]))
     return [
