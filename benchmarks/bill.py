@@ -31,6 +31,8 @@ from peer_revenue.papers.intake import record_listing
 from peer_revenue.papers.lists import EVERYTHING, FIRST_LOOK_DAYS, read_page
 from peer_revenue.papers.publishing import publish_day, read_vocabulary
 from peer_revenue.pipeline import indexer
+from peer_revenue.search.embedding import embed_some
+from peer_revenue.search.sentence_model import load_model
 from peer_revenue.store.base import Delete
 from peer_revenue.web.assets import STATIC
 from peer_revenue.web.request import Event
@@ -129,6 +131,27 @@ def a_month_of_waiting(world: Following) -> Usage:
             times(run(world) + Counter({"schedule runs": 1}), DAYS * 24 * 60 / EVERY_MINUTES[function])
         )
     return usage
+
+
+def a_month_of_vectors(arxiv: FakeArxiv) -> Usage:
+    """One real listing in a store of its own, scaled as if every replacement changed its text, and the idle runs."""
+
+    def embed() -> Usage:
+        with world.store.counting() as used:
+            while embed_some(world.store, world.runtime.files, load_model) is not None:
+                pass
+        return one_run("embedder", used)
+
+    with TemporaryDirectory() as folder:
+        world, (_, rows) = Following(Meter(new_world(folder).store), arxiv), next(new_papers())
+        world.set(files=MeteredFiles(Path(folder, "index"), world.store))
+        next_evening(world)
+        settle_directly(world, [Entry(**row | {"announced": world.day}) for row in rows])
+        index(world)
+        load_model(fetch=True)
+        papers = LISTINGS * NEW_PAPERS_A_LISTING * (1 + REPLACEMENTS_A_NEW_PAPER)
+        working, runs = times(embed(), papers / len(rows)), DAYS * 24 * 60 / EVERY_MINUTES["embedder"]
+        return working + times(embed() + Counter({"schedule runs": 1}), runs)
 
 
 def a_night(world: Following) -> Usage:
@@ -264,9 +287,10 @@ def report(readers: int, parts: dict[str, Usage]) -> None:
 
 def main() -> None:
     with TemporaryDirectory() as folder, FakeArxiv() as arxiv:
+        vectors = a_month_of_vectors(arxiv)
         world = Following(Meter(new_world(folder).store), arxiv)
         world.set(files=MeteredFiles(Path(folder, "index"), world.store))
-        shared = {"arXiv": a_month_of_arxiv(world), "waiting": a_month_of_waiting(world)}
+        shared = {"vectors": vectors, "arXiv": a_month_of_arxiv(world), "waiting": a_month_of_waiting(world)}
         without_players = a_night(world)
         add_players(world, PLAYERS)
         a_night(world)

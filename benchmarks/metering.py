@@ -89,3 +89,6 @@ class MeteredFiles(FolderFiles):
     def list(self) -> dict[str, FileInfo]:
         self._meter.note("S3 puts and lists")
         return super().list()
+
+    def beside(self, name: str) -> "MeteredFiles":
+        return MeteredFiles(self.folder.with_suffix(f".{name}"), self._meter)

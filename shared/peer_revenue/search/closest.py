@@ -44,7 +44,7 @@ COMPARED, NEIGHBOURS = 100, 10
 # first ten in the first round stays at the top, and the next few stay near it.
 STANDS_OUT, KEPT = 1.2, 5
 # Of `fit`. Under the first, the best paper is a weak match. Under the second, a paper is not worth watching for.
-WEAK, FAINT = 0.48, 0.4
+WEAK, FAINT = 0.48, 0.35
 # As many as the model reads at once.
 WORDS_A_PIECE = 180
 # The share that has vectors is exact up to this many papers, and past that is of a sample.
