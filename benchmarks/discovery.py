@@ -67,8 +67,7 @@ def _timed_import(source, folder):
 
         return run
 
-    names = ("RecentPapers", "record_terms", "add_next_word", "fill_in")
-    names += ("Census", "summarise_phrases", "summarise_words")
+    names = ("RecentPapers", "record_terms", "add_next_word", "fill_in", "summarise_trends")
     with patch.multiple(nightly, **{name: timed(name) for name in names}):
         started = time.process_time()
         import_quietly(source, folder)

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.discovery import import_quietly, open_window
 from benchmarks.support import DATA
-from peer_revenue.features.trends.census import Census
+from peer_revenue.features.trends.moving_phrases import PhraseFinder
 from peer_revenue.features.trends.nightly import phrase_trends
 
 MAIN_CATEGORIES = [f"cs.{name}" for name in ("AI", "CL", "CV", "LG", "RO", "CR", "HC", "SE", "DC")]
@@ -19,12 +19,14 @@ def main() -> None:
         print(f"\n{source}")
         with TemporaryDirectory() as folder:
             import_quietly(DATA / source, folder)
-            report(open_window())
+            for period in ("month", "quarter"):
+                print(f"\nOver a {period}")
+                report(open_window(), period)
 
 
-def report(window):
+def report(window, period):
     started = time.process_time()
-    real = _shown(window)
+    real = _shown(window, period)
     print(f"CPU: {time.process_time() - started:.1f} s")
     for category, phrases in real.items():
         print(f"{category}: {'; '.join(phrases)}")
@@ -32,7 +34,7 @@ def report(window):
     false, days = [], sorted(window.ages)
     for seed in range(SHUFFLES):
         window.ages = {day: age for age, day in enumerate(random.Random(seed).sample(days, len(days)))}
-        false.append(_shown(window))
+        false.append(_shown(window, period))
     for name, count in (("All pages", _in_all), ("The nine main cs categories", _in_main)):
         shuffled = list(map(count, false))
         print(
@@ -40,11 +42,11 @@ def report(window):
         )
 
 
-def _shown(window):
+def _shown(window, period):
     return {
         trends.category: [f"+{one.phrase}" for one in trends.rising]
         + [f"-{one.phrase}" for one in trends.falling]
-        for trends in phrase_trends(window, Census(window))
+        for trends in phrase_trends(PhraseFinder(window), period)
         if trends.rising or trends.falling
     }
 

@@ -6,8 +6,7 @@ from peer_revenue.errors import NotReady
 from peer_revenue.features.discovery.adding import fill_in
 from peer_revenue.features.discovery.nightly import add_next_word
 from peer_revenue.features.discovery.recent_papers import RecentPapers, record_terms
-from peer_revenue.features.trends.census import Census
-from peer_revenue.features.trends.nightly import summarise_phrases, summarise_words
+from peer_revenue.features.trends.nightly import summarise_trends
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.search.indexing import index_listings
 from peer_revenue.store.base import Key, Store
@@ -74,6 +73,4 @@ def _work(store: Store, files: Files | None, day: date, *, search: bool, summary
 def summarise(window: RecentPapers) -> None:
     """Rewrites all that is rising and falling."""
     record_terms(window.store, list(window.ages))
-    census = Census(window)
-    summarise_phrases(window, census)
-    summarise_words(window, census)
+    summarise_trends(window)

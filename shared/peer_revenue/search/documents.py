@@ -20,6 +20,7 @@ VERSION = 5
 # For a field that is only counted, and never searched.
 _COUNTED = "counted"
 LONGEST_TITLE = 500
+SERIAL_BITS = 38
 
 
 @cache
@@ -73,11 +74,11 @@ def day_of(number: int) -> tuple[date, bool]:
     return date.fromordinal(number // 2), bool(number % 2)
 
 
-def _order(paper_id: str, moment: int) -> int:
-    """By day and then by id. It is unique, so it can mark a place in a list."""
+def serial(paper_id: str) -> int:
+    """Its id as a number, which no other paper of the same years has."""
     archive, _, number = paper_id.rpartition("/")
-    serial = month_number(paper_id) % 400 * 100_000 + int(number[4:].lstrip("."))
-    return moment << 38 | serial << 12 | crc32(archive.encode()) % 4096
+    place = month_number(paper_id) % 400 * 100_000 + int(number[4:].lstrip("."))
+    return place << 12 | crc32(archive.encode()) % 4096
 
 
 def fingerprint(paper: Paper) -> int:
@@ -126,6 +127,7 @@ def document(paper: Paper) -> tantivy.Document:
     made.add_text("name_words", " ".join([author.words for author in authors]))
     moment = when(*paper.appeared)
     made.add_unsigned("when", moment)
-    made.add_unsigned("order", _order(paper.id, moment))
+    # By day and then by id. It is unique, so it can mark a place in a list.
+    made.add_unsigned("order", moment << SERIAL_BITS | serial(paper.id))
     made.add_unsigned("fingerprint", fingerprint(paper))
     return made

@@ -14,7 +14,7 @@ from tantivy import Query as Q
 
 from peer_revenue.errors import Invalid
 from peer_revenue.search.authors import spelling_of
-from peer_revenue.search.documents import day_of, fate_list, schema, when
+from peer_revenue.search.documents import SERIAL_BITS, day_of, fate_list, schema, when
 from peer_revenue.search.effort import Allowance
 from peer_revenue.search.query import (
     EVERY_PAPER,
@@ -153,6 +153,13 @@ class SearchIndex:
         hits = result.hits
         size = min(len(hits), most)
         return result.count, self._ids([hits[place * len(hits) // size] for place in range(size)])
+
+    def serials(self, query: Query, scope: Scope = EVERYWHERE, limit: int | None = None) -> list[int]:
+        """The `serial` of each of `ids`. It is far quicker, as no document is read."""
+        matching = unscored(self._matching(query, scope))
+        most = limit or count(self.searcher, matching) or 1
+        result: Any = self.searcher.search(matching, most, count=False, order_by_field="order")
+        return [order % (1 << SERIAL_BITS) for order, _ in result.hits]
 
     def among(self, ids: list[str], query: Query, fate: str | None = None) -> list[str]:
         """Those of `ids` that match, and if it is given have that `Paper.fate`."""

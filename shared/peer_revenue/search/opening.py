@@ -116,7 +116,7 @@ def _open(store: Store, files: Files, kept: _Kept, spans: Spans, budget: int | N
 
 def _closest(store: Store, weakly: ref[Files], question: str) -> list[int]:
     """Whatever days the search that asks is for, so that a page, a feed and a mail agree."""
-    # Here, as the pricer has no numpy.
+    # Here, so that a plain search starts without numpy.
     from peer_revenue.search.closest import WATCHED_SPAN, recent_keys
 
     files, since = weakly(), (read_calendar(store).latest or date.min + WATCHED_SPAN) - WATCHED_SPAN

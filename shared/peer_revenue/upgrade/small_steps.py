@@ -62,10 +62,14 @@ def remove_discovery_archive(store: Store, place: str | None) -> Iterator[str]:
             write_all(store, [Delete(item.key) for item in items])
             yield partition
     store.write([Delete(key) for key in RECORDS])
-    # The next run of the pricer then finds the rising phrases, without waiting for a listing.
+
+
+def summarise_again(store: Store, _: str | None) -> Iterator[str]:
+    """The next run of the pricer then finds each period's rising phrases, without waiting for a listing."""
     if progress := NightlyProgress.get(store, PROGRESS):
         progress.summarised, progress.tries = False, 0
         store.write([progress.put()])
+        yield "done"
 
 
 def move_reading_lists(store: Store, after: str | None) -> Iterator[str]:

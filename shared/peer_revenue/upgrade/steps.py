@@ -17,6 +17,7 @@ from peer_revenue.upgrade.small_steps import (
     list_skipped_days,
     move_reading_lists,
     remove_discovery_archive,
+    summarise_again,
     wait_for_complete_listings,
 )
 
@@ -38,4 +39,5 @@ STEPS: list[Step] = [
     Step(2, "libraries", move_reading_lists),
     # Format 2 had its own singular for these, by which "bias" was "bia" and "biases" was "biase".
     Step(3, "listing terms", respell_terms),
+    Step(3, "periods of trends", summarise_again),
 ]

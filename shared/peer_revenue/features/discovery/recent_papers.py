@@ -28,7 +28,7 @@ from peer_revenue.store.files import Files
 from peer_revenue.store.record import decode, each_item
 from peer_revenue.store.retry import batched, write_all
 from peer_revenue.text.folding import matchable
-from peer_revenue.text.terms import terms_of
+from peer_revenue.text.terms import term_of, terms_of
 
 LISTING_TERMS = "discovery#listing-terms"
 SEPARATOR = "|"
@@ -173,20 +173,25 @@ class RecentPapers:
         """A paper as the rules take it, if it voted in one of these listings."""
         if paper.counted_on is None or paper.counted_on not in self.ages:
             return None
-        return PaperText(
-            id=paper.id,
-            age=self.ages[paper.counted_on],
-            title=running_text(paper.title),
-            abstract=running_text(paper.abstract),
-            authors=tuple(paper.names),
-            category=paper.categories[0],
-            comments=paper.comments or "",
-        )
+        return text_of(paper, self.ages[paper.counted_on])
+
+
+def text_of(paper: Paper, age: int) -> PaperText:
+    return PaperText(
+        id=paper.id,
+        age=age,
+        title=running_text(paper.title),
+        abstract=running_text(paper.abstract),
+        authors=tuple(paper.names),
+        category=paper.categories[0],
+        comments=paper.comments or "",
+    )
 
 
 def query_for(phrases: Iterable[str], fields: tuple[str, ...] = ("abstract",)) -> Query:
     # The index joins a noun with its plural, but cannot tell that "ALUs" is one.
-    written = {phrase + ending for phrase in phrases for ending in ("", "s")}
+    written = {*phrases}
+    written |= {f"{one}s" for one in written if term_of(f"{one}s") != term_of(one)}
     # The market finds "Otter 7" in "Otter 7.1", where the index sees another number.
     written |= {f"{one}.{point}" for one in written if one[-1].isdigit() for point in range(10)}
     return any_of([phrase_query(one, fields=fields) for one in sorted(written)])

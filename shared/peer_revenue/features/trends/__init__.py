@@ -8,5 +8,8 @@ FEATURE = Feature(
         api("GET /trends", "api.get_trends"),
         api("GET /words/{ticker}/fields", "api.get_fields"),
     ],
-    site=[page("/rising", "pages.rising_page", "category"), page("/rising/{name}", "pages.rising_page")],
+    site=[
+        page("/rising", "pages.rising_page", "category period"),
+        page("/rising/{name}", "pages.rising_page", "period"),
+    ],
 )

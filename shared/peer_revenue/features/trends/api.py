@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from peer_revenue.features.trends.records import (
     MovingPhrase,
+    Period,
     WeeklyCount,
     read_fields,
     read_phrase_trends,
@@ -76,31 +77,48 @@ class ExamplePaper(View):
     announced: date
 
 
+class SurgeView(View):
+    since: date
+    until: date
+    before: ShareView
+    during: ShareView
+    after: ShareView
+    lasted: bool | None = Field(
+        description="Half of the change has remained. Null if it is too early to tell."
+    )
+
+
 class MovingPhraseView(View):
     phrase: str
     query: str = Field(description="The `q` for `/search` and `/curve` that finds its papers.")
     ticker: str | None = Field(description="The word that has the phrase as a form.")
-    recent_listings: int
+    recent_listings: int = Field(description="For a year, these two count months.")
     earlier_listings: int
     recent: ShareView
     before: ShareView
     wider: bool = Field(description="The move is beyond chance only as part of one across all categories.")
+    surge: SurgeView | None = Field(description="A surge in the field's papers that the move coincides with.")
     points: list[WeeklyCount]
     papers: list[ExamplePaper]
 
 
 class MovingPhrases(View):
     category: str
+    period: Period
+    earlier_since: date | None = Field(description="The time that it is compared with starts here.")
+    since: date | None = Field(description="The period is from this day to `day`.")
     day: date | None
-    listings: int = Field(description="How many listings were compared. 0 while there are too few.")
+    listings: int = Field(
+        description="How many listings (for a year, months) were compared. 0 while there are too few."
+    )
     rising: list[MovingPhraseView]
     falling: list[MovingPhraseView]
 
 
-def get_rising(category: Filter = None) -> MovingPhrases:
-    """Phrases rising and falling, in a category or in all."""
+def get_rising(category: Filter = None, period: Period = "month") -> MovingPhrases:
+    """Phrases rising and falling over a month, a quarter or a year, in a category or in all."""
     store = current().store
-    trends = read_phrase_trends(store, _category(category))
+    trends = read_phrase_trends(store, _category(category), period)
     papers = read_papers(store, trends.paper_ids)
 
     def view(phrase: MovingPhrase) -> MovingPhraseView:
@@ -109,6 +127,7 @@ def get_rising(category: Filter = None) -> MovingPhrases:
             phrase,
             recent_listings=phrase.listings,
             earlier_listings=trends.listings - phrase.listings,
+            surge=trends.surge(phrase),
             points=trends.points(phrase),
             papers=[
                 ExamplePaper(id=one.id, title=one.title_plain, announced=one.appeared.day) for one in examples

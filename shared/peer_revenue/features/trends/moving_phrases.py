@@ -1,12 +1,14 @@
 """Finds the phrases whose share of papers has moved, and the categories in which it has."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from peer_revenue.features.discovery.recent_papers import SEPARATOR, RecentPapers, query_for, read_terms
+import numpy as np
+
+from peer_revenue.features.discovery.recent_papers import SEPARATOR, RecentPapers, query_for, text_of
 from peer_revenue.features.discovery.rules.evidence import (
     YEAR,
     Declined,
@@ -17,16 +19,15 @@ from peer_revenue.features.discovery.rules.evidence import (
 from peer_revenue.features.discovery.rules.naming import forms_of, mentions_of
 from peer_revenue.features.discovery.rules.style import Usage, check_grammar, is_fragment
 from peer_revenue.features.discovery.rules.variants import has_several_meanings
-from peer_revenue.features.trends.census import Census, Move, measure
+from peer_revenue.features.trends.census import Census, Move, Rows, census_of_listings, measure
 from peer_revenue.features.trends.records import search_text
 from peer_revenue.market.bursts import Share, surprise
 from peer_revenue.market.word import Word
 from peer_revenue.papers.lists import EVERYTHING
-from peer_revenue.search.query import parse_query
+from peer_revenue.search.index import SearchIndex
+from peer_revenue.search.query import Scope, parse_query
 from peer_revenue.text.terms import DEFINES
 
-# The latest listings that are compared with the rest, each with the fewest listings that this takes in all.
-SPANS = {20: 30, 40: 70}
 # Chance passes these about once in 9,000 and once in 5,000 tests.
 SURE_IN_A_CATEGORY, SURE_IN_ALL = 15, 14
 # A small category can prove little alone. Where all papers have surely moved, this shows that it took part.
@@ -45,10 +46,7 @@ MAX_CANDIDATES = 6000
 MIN_GROUPS = 5
 
 
-class _PhraseCandidate(NamedTuple):
-    term: str
-    nominations: int
-    has_acronym: bool
+FIELDS = ("title", "abstract")
 
 
 class MoveIn(NamedTuple):
@@ -61,107 +59,133 @@ class MoveIn(NamedTuple):
 class Topic(NamedTuple):
     word: Word
     # Its papers, newest first.
-    ids: list[str]
+    rows: Rows
     moves: dict[str, MoveIn]
     # With its acronym or expansion, and its close variants.
     terms: frozenset[str]
 
 
-def spans_for(listings: int) -> list[int]:
-    return [span for span, least in SPANS.items() if listings >= least]
+class PhraseFinder:
+    """What the periods share: each term is looked up once, and each paper is read once."""
+
+    def __init__(self, window: RecentPapers) -> None:
+        self.window = window
+        self.census, self._terms = census_of_listings(window)
+        self._written = SEPARATOR.join(self._terms).split(SEPARATOR)
+        self._nominations = Counter(self._written)
+        frequent = [one for one, papers in self._nominations.items() if papers >= MIN_NOMINATIONS and one[2:]]
+        self._defined = {term.partition(DEFINES)[2] for term in frequent}
+        self._frequent = [term for term in frequent if DEFINES not in term]
+        self._counted: dict[str, tuple[Rows, dict[str, list[int]]] | None] = {}
+        self._texts: dict[tuple[str, int], PaperText] = {}
+
+    def in_listings(self, span: int) -> Iterator[Topic]:
+        """Those that have moved in the last so many."""
+        for term in self._candidates(span):
+            if found := self._count(term):
+                with suppress(Declined):
+                    yield self._examine(term, *found, span, self.census, self.window.index, self.window.scope)
+
+    def in_months(self, span: int, census: Census, index: SearchIndex, scope: Scope) -> Iterator[Topic]:
+        """No terms are kept from so long ago, so it asks about those that are commonest now."""
+        for term in sorted(self._frequent, key=lambda one: (-self._nominations[one], one))[:MAX_CANDIDATES]:
+            if self._count(term):
+                rows = census.with_serials(index.serials(query_for([term], FIELDS), scope))
+                with suppress(Declined):
+                    yield self._examine(
+                        term, rows, census.count(rows, MIN_PAPERS), span, census, index, scope
+                    )
+
+    def sample(self, census: Census, rows: Rows, size: int) -> list[PaperText]:
+        """Up to `size` of the papers, evenly spread."""
+        chosen = [(census.ids[row], int(census.ages[row])) for row in rows[:: len(rows) // size + 1]]
+        unread = dict(one for one in chosen if one not in self._texts)
+        for paper in self.window.read(unread):
+            self._texts[paper.id, unread[paper.id]] = text_of(paper, unread[paper.id])
+        return [self._texts[one] for one in chosen if one in self._texts]
+
+    def _count(self, term: str) -> tuple[Rows, dict[str, list[int]]] | None:
+        """Its papers in the listings, unless too few of them put it forward."""
+        if term not in self._counted:
+            nominations, window = self._nominations[term], self.window
+            found = window.index.serials(
+                query_for([term], FIELDS), window.scope, int(nominations / TITLED) + 2
+            )
+            is_common_word = " " not in term and len(found) > COMMON * len(self.census.ids)
+            self._counted[term] = None
+            if MIN_PAPERS <= len(found) <= nominations / (TITLED_IF_COMMON if is_common_word else TITLED):
+                rows = self.census.with_serials(found)
+                self._counted[term] = rows, self.census.count(rows, MIN_PAPERS)
+        return self._counted[term]
+
+    def _examine(
+        self,
+        term: str,
+        rows: Rows,
+        counts: dict[str, list[int]],
+        span: int,
+        census: Census,
+        index: SearchIndex,
+        scope: Scope,
+    ) -> Topic:
+        if not (moves := _moves(census, counts, span)):
+            raise Declined("no move")
+        # Judged where it moved, since "OSS" may be whole in the older papers and rise only as a part of a new name.
+        surest = max((one.move for one in moves.values()), key=lambda move: abs(move.strength))
+        sample = self.sample(census, census.within(rows, EVERYTHING, surest), SAMPLED_PAPERS)
+        word = _topic_of(term, sample, has_acronym=term in self._defined)
+        # Counted again as the search that its page links to, so that the two agree.
+        rows = census.with_serials(index.serials(parse_query(search_text(word.name)), scope))
+        family = self.window.thesaurus.family(term)
+        moves = _moves(census, census.count(rows, MIN_PAPERS), span)
+        return Topic(word, rows, moves, frozenset(family.terms if family else [term]))
+
+    @cached_property
+    def _cells(self) -> tuple[Rows, Rows]:
+        """For each time that a frequent term is put forward in a category: the two as one number, and the age."""
+        numbers = {term: number for number, term in enumerate(self._frequent)}
+        terms = np.array([numbers.get(term, -1) for term in self._written])
+        rows = np.repeat(np.arange(len(self._terms)), [one.count(SEPARATOR) + 1 for one in self._terms])
+        terms, rows = terms[terms >= 0], rows[terms >= 0]
+        places = self.census.places[rows]
+        held, column = np.nonzero(places >= 0)
+        return terms[held] * len(self.census.categories) + places[held, column], self.census.ages[rows[held]]
+
+    def _candidates(self, span: int) -> list[str]:
+        """The terms worth asking the index about: more or fewer papers put them forward than before, somewhere."""
+
+        @cache
+        def score(category: str, papers: int, lately: int) -> float:
+            totals = self.census.totals[category]
+            shares = Share(lately, sum(totals[:span])), Share(papers - lately, sum(totals[span:]))
+            return surprise(*shares) / (SURPRISE_IN_ALL if category == EVERYTHING else SURPRISE_IN_A_CATEGORY)
+
+        cells, ages = self._cells
+        in_all = np.bincount(cells)
+        chosen = np.flatnonzero(in_all >= MIN_NOMINATIONS)
+        lately = np.bincount(cells[ages < span], minlength=len(in_all))
+        scores: dict[str, float] = {}
+        for cell, *counts in np.column_stack([chosen, in_all[chosen], lately[chosen]]).tolist():
+            number, place = divmod(cell, len(self.census.categories))
+            if (one := score(self.census.categories[place], *counts)) >= scores.get(
+                self._frequent[number], 1
+            ):
+                scores[self._frequent[number]] = one
+        return sorted(scores, key=lambda term: (scores[term], term), reverse=True)[:MAX_CANDIDATES]
 
 
-def moving_topics(window: RecentPapers, census: Census) -> Iterator[Topic]:
-    spans = spans_for(census.listings)
-    for candidate in _phrase_candidates(window, census, spans) if spans else ():
-        with suppress(Declined):
-            yield _examine(window, census, candidate, spans)
-
-
-def read_sample(window: RecentPapers, ids: Sequence[str], size: int) -> list[PaperText]:
-    """Up to `size` of the papers, evenly spread."""
-    return list(filter(None, map(window.source, window.read(ids[:: len(ids) // size + 1]))))
-
-
-def _examine(window: RecentPapers, census: Census, candidate: _PhraseCandidate, spans: list[int]) -> Topic:
-    term, query = candidate.term, query_for([candidate.term], ("title", "abstract"))
-    papers = window.index.count(query, window.scope)
-    is_common_word = " " not in term and papers > COMMON * len(census.places)
-    if papers < MIN_PAPERS or candidate.nominations < papers * (
-        TITLED_IF_COMMON if is_common_word else TITLED
-    ):
-        raise Declined("seldom in a title")
-    ids = window.index.ids(query, window.scope)
-    if not (moves := _moves(census, ids, spans)):
-        raise Declined("no move")
-    # Judged where it moved, since "OSS" may be whole in the older papers and rise only as a part of a new name.
-    surest = max((one.move for one in moves.values()), key=lambda move: abs(move.strength))
-    sample = read_sample(window, census.within(ids, EVERYTHING, surest.higher_ages), SAMPLED_PAPERS)
-    word = _topic_of(term, sample, has_acronym=candidate.has_acronym)
-    # Counted again as the search that its page links to, so that the two agree.
-    ids = window.index.ids(parse_query(search_text(word.name)), window.scope)
-    family = window.thesaurus.family(term)
-    return Topic(word, ids, _moves(census, ids, spans), frozenset(family.terms if family else [term]))
-
-
-def _moves(census: Census, ids: list[str], spans: list[int]) -> dict[str, MoveIn]:
-    counts = {category: by_age for category, by_age in census.count(ids).items() if sum(by_age) >= MIN_PAPERS}
-    measured = {
-        category: [measure(by_age, census.totals[category], span) for span in spans]
-        for category, by_age in counts.items()
-    }
+def _moves(census: Census, counts: dict[str, list[int]], span: int) -> dict[str, MoveIn]:
+    if not counts:
+        return {}
+    in_all = measure(counts[EVERYTHING], census.totals[EVERYTHING], span, SURE_IN_ALL)
     found = {}
-    for category, moves in measured.items():
+    for category, by_age in counts.items():
         sure = SURE_IN_ALL if category == EVERYTHING else SURE_IN_A_CATEGORY
-        passing = [
-            move
-            for move, in_all in zip(moves, measured[EVERYTHING], strict=True)
-            if move.higher.papers >= MIN_PAPERS and (abs(move.strength) >= sure or _takes_part(move, in_all))
-        ]
-        if best := max(passing, key=lambda move: abs(move.strength), default=None):
-            found[category] = MoveIn(best, abs(best.strength) < sure, counts[category])
+        move = measure(by_age, census.totals[category], span, TAKES_PART if in_all.strength else sure)
+        is_sure = abs(move.strength) >= sure
+        if move.higher.papers >= MIN_PAPERS and (is_sure or move.strength * in_all.strength > 0):
+            found[category] = MoveIn(move, not is_sure, by_age)
     return found
-
-
-def _takes_part(move: Move, in_all: Move) -> bool:
-    same_way = move.strength * in_all.strength > 0
-    return same_way and abs(in_all.strength) >= SURE_IN_ALL and abs(move.strength) >= TAKES_PART
-
-
-def _phrase_candidates(window: RecentPapers, census: Census, spans: Sequence[int]) -> list[_PhraseCandidate]:
-    """The terms worth asking the index about: more or fewer papers put them forward than before, somewhere."""
-    papers_of: dict[str, list[str]] = defaultdict(list)
-    for part in read_terms(window.store, list(window.ages)):
-        for paper_id, terms in zip(part.ids, part.terms, strict=True):
-            for term in terms.split(SEPARATOR):
-                papers_of[term].append(paper_id)
-    frequent = {term: ids for term, ids in papers_of.items() if len(ids) >= MIN_NOMINATIONS and len(term) > 2}
-    defined = {term.partition(DEFINES)[2] for term in frequent}
-    totals = {
-        category: {span: sum(by_age[:span]) for span in (*spans, census.listings)}
-        for category, by_age in census.totals.items()
-    }
-
-    def scores(ids: list[str]) -> Iterator[float]:
-        places = list(chain.from_iterable(map(census.places.__getitem__, ids)))
-        in_all = Counter(category for category, _ in places)
-        for span in spans:
-            in_span = Counter(category for category, age in places if age < span)
-            for category, papers in in_all.items():
-                if papers >= MIN_NOMINATIONS:
-                    recent = Share(in_span[category], totals[category][span])
-                    before = Share(papers - recent.papers, totals[category][census.listings] - recent.total)
-                    needed = SURPRISE_IN_ALL if category == EVERYTHING else SURPRISE_IN_A_CATEGORY
-                    yield surprise(recent, before) / needed
-
-    scored = sorted(
-        ((max(scores(ids)), term) for term, ids in frequent.items() if DEFINES not in term), reverse=True
-    )
-    return [
-        _PhraseCandidate(term, len(frequent[term]), term in defined)
-        for score, term in scored[:MAX_CANDIDATES]
-        if score >= 1
-    ]
 
 
 def _topic_of(term: str, papers: Sequence[PaperText], *, has_acronym: bool) -> Word:

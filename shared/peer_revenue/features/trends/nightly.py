@@ -2,19 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 from itertools import islice
+from statistics import median
 
 from peer_revenue.arxiv.taxonomy import ARCHIVES
 from peer_revenue.features.discovery.recent_papers import RecentPapers
-from peer_revenue.features.trends.census import Census, measure
-from peer_revenue.features.trends.moving_phrases import (
-    Topic,
-    independent_papers,
-    moving_topics,
-    read_sample,
-    spans_for,
-)
+from peer_revenue.features.trends.census import Census, census_of_months, measure
+from peer_revenue.features.trends.moving_phrases import PhraseFinder, Topic, independent_papers
 from peer_revenue.features.trends.records import (
     FIELDS,
     PHRASES,
@@ -22,6 +17,7 @@ from peer_revenue.features.trends.records import (
     FieldUse,
     Mover,
     MovingPhrase,
+    Period,
     PhraseMover,
     PhraseTrends,
     Trends,
@@ -33,6 +29,9 @@ from peer_revenue.features.trends.records import (
 from peer_revenue.market.bursts import RECENT_LISTINGS, latest
 from peer_revenue.papers.lists import EVERYTHING, read_day_lists, word_list
 from peer_revenue.papers.stocks import Stock
+from peer_revenue.search.curves import curve
+from peer_revenue.search.opening import open_index
+from peer_revenue.search.query import EVERY_PAPER, Scope
 from peer_revenue.search.scope import start_of
 
 # Chance passes this about once in 5,000 tests.
@@ -47,20 +46,32 @@ PAPERS_READ = 20
 PAPERS_SHOWN = 3
 # Besides variants, two phrases are one topic if this share of the papers that use either use both.
 SAME_TOPIC = 0.5
-FRIDAY = 4
+# The latest listings or months that make each period, and the fewest in all that it takes to compare them.
+SPANS: dict[Period, tuple[int, int]] = {"month": (20, 30), "quarter": (60, 90), "year": (12, 18)}
+# A week has a surge if it has this many times the usual papers, and is so many standard deviations above them.
+SURGE, SURE_SURGE = 1.35, 4
 
 
-def summarise_words(window: RecentPapers, census: Census) -> None:
-    recent = min(RECENT_LISTINGS, census.listings)
-    earlier = census.listings - recent if census.listings - recent >= MIN_EARLIER_LISTINGS else 0
+def summarise_trends(window: RecentPapers) -> None:
+    finder = PhraseFinder(window)
+    for period in ("month", "quarter"):
+        replace_all(window.store, window.calendar, PHRASES[period], phrase_trends(finder, period))
+    _summarise_words(window, finder.census)
+    # Last, as it is the longest on the night of the month when it changes.
+    replace_all(window.store, window.calendar, PHRASES["year"], _year_trends(finder))
+
+
+def _summarise_words(window: RecentPapers, census: Census) -> None:
+    recent, listings = min(RECENT_LISTINGS, len(census.days)), len(census.days)
+    earlier = listings - recent if listings - recent >= MIN_EARLIER_LISTINGS else 0
     movers: dict[str, list[tuple[float, Mover]]] = defaultdict(list)
     fields = []
     for stock in window.stocks:
-        counts = census.count(_papers_of(window, stock))
+        counts = census.count(census.with_ids(_papers_of(window, stock)))
         fields.append(_fields(window, stock, counts, census))
         for category in counts if earlier and not stock.hidden else ():
-            move = measure(counts[category], census.totals[category], recent)
-            if abs(move.strength) >= MIN_STRENGTH:
+            move = measure(counts[category], census.totals[category], recent, MIN_STRENGTH)
+            if move.strength:
                 mover = Mover(
                     ticker=stock.ticker, name=stock.word.name, recent=move.recent, before=move.before
                 )
@@ -117,51 +128,88 @@ def _fields(window: RecentPapers, stock: Stock, counts: dict[str, list[int]], ce
     return WordFields(
         ticker=stock.ticker,
         day=window.day,
-        listings=min(RECENT_LISTINGS, census.listings),
+        listings=min(RECENT_LISTINGS, len(census.days)),
         papers=shares[EVERYTHING].papers if shares else 0,
         fields=sorted(uses, key=lambda use: (-use.share.papers, use.category))[:MAX_FIELDS],
     )
 
 
-def summarise_phrases(window: RecentPapers, census: Census) -> None:
-    replace_all(window.store, window.calendar, PHRASES, phrase_trends(window, census))
-
-
-def phrase_trends(window: RecentPapers, census: Census) -> list[PhraseTrends]:
-    if not spans_for(census.listings):
+def phrase_trends(finder: PhraseFinder, period: Period) -> list[PhraseTrends]:
+    span, least = SPANS[period]
+    if len(finder.census.days) < least:
         return []
-    hidden = {stock.ticker for stock in window.stocks if stock.hidden}
-    topics = [
-        one for one in moving_topics(window, census) if window.existing.owner(one.word.name) not in hidden
-    ]
-    first, last = min(window.ages), max(window.ages)
-    cut = {start_of(day, "week") for day, whole in ((first, 0), (last, FRIDAY)) if day.weekday() != whole}
+    return _records(finder, finder.census, period, finder.window.day, finder.in_listings(span))
+
+
+def _year_trends(finder: PhraseFinder) -> list[PhraseTrends]:
+    """By whole months, so the counts are kept until another is whole."""
+    window, (span, least) = finder.window, SPANS["year"]
+    until = window.day.replace(day=1) - timedelta(days=1)
+    scope = Scope(since=window.day.replace(year=window.day.year - 2, day=1), until=until)
+    index = open_index(window.store, window.files, scope.since, until, budget=None)
+    points = reversed(curve(window.store, index, EVERY_PAPER, scope, "month").points)
+    whole = [point.period for point in points if not point.partial]
+    # Back from last month, as far as none is missing.
+    months = [month for age, month in enumerate(whole) if _months_between(month, until) == age]
+    if len(months) < least:
+        return []
+    kept = list(map(PhraseTrends.of, window.store.query(PHRASES["year"])))
+    if {(one.earlier_since, one.day, *one.hidden) for one in kept} != {(months[-1], until, *_hidden(window))}:
+        census = census_of_months(index, months)
+        return _records(finder, census, "year", until, finder.in_months(span, census, index, scope))
+    for one in (one for trends in kept for one in (*trends.rising, *trends.falling)):
+        one.ticker = window.existing.owner(one.phrase)
+    return kept
+
+
+def _months_between(first: date, last: date) -> int:
+    return 12 * (last.year - first.year) + last.month - first.month
+
+
+def _hidden(window: RecentPapers) -> list[str]:
+    return sorted(stock.ticker for stock in window.stocks if stock.hidden)
+
+
+def _records(
+    finder: PhraseFinder, census: Census, period: Period, day: date, found: Iterator[Topic]
+) -> list[PhraseTrends]:
+    hidden = _hidden(finder.window)
+    topics = [one for one in found if finder.window.existing.owner(one.word.name) not in hidden]
     records = []
     for category, totals in sorted(census.totals.items()):
-        weeks = [
-            Week(monday=monday, total=total, partial=monday in cut)
-            for monday, total in sorted(_by_week(window, totals).items())
-            if total
-        ]
-        rising, falling = (
-            list(
-                islice(
-                    _phrases(window, census, category, weeks, _ranked(topics, category, way)), MAX_EACH_WAY
-                )
-            )
+        trends = PhraseTrends(
+            category=category,
+            period=period,
+            earlier_since=census.days[-1],
+            since=census.days[SPANS[period][0] - 1],
+            day=day,
+            listings=len(census.days),
+            hidden=hidden,
+        )
+        trends.weeks = _weeks(trends, census.days, totals)
+        trends.rising, trends.falling = (
+            list(islice(_phrases(finder, census, trends, _ranked(topics, category, way)), MAX_EACH_WAY))
             for way in (1, -1)
         )
-        records.append(
-            PhraseTrends(
-                category=category,
-                day=window.day,
-                listings=census.listings,
-                weeks=weeks,
-                rising=rising,
-                falling=falling,
-            )
-        )
+        records.append(trends)
     return records
+
+
+def _weeks(trends: PhraseTrends, days: list[date], totals: list[int]) -> list[Week]:
+    """A year has every deadline on both sides of its comparison, so it has no surges."""
+    by_weekday = defaultdict(list)
+    for day, total in zip(days, totals, strict=True):
+        by_weekday[day.weekday()].append(total)
+    weeks = []
+    for start, total in sorted(_by_period(trends, days, totals).items()):
+        # By weekday, as a Tuesday has twice a Friday's papers, and a holiday's come on the next day.
+        held = [n for n in range(5) if days[-1] <= start + timedelta(days=n) <= days[0]]
+        usual = sum(median(by_weekday[weekday] or [0]) for weekday in held)
+        is_week = trends.by == "week"
+        surge = is_week and total > max(SURGE * usual, usual + SURE_SURGE * max(usual, 4) ** 0.5)
+        if total:
+            weeks.append(Week(monday=start, total=total, partial=is_week and len(held) < 5, surge=surge))
+    return weeks
 
 
 def _ranked(topics: list[Topic], category: str, way: int) -> list[Topic]:
@@ -171,11 +219,10 @@ def _ranked(topics: list[Topic], category: str, way: int) -> list[Topic]:
     ]
     kept: list[Topic] = []
     for topic in sorted(moved, key=lambda topic: -way * topic.moves[category].move.strength):
-        ids = set(topic.ids)
+        rows = set(topic.rows.tolist())
         for place, other in enumerate(kept):
-            if topic.terms & other.terms or len(ids.intersection(other.ids)) >= SAME_TOPIC * len(
-                ids.union(other.ids)
-            ):
+            shared = len(rows.intersection(other.rows.tolist()))
+            if topic.terms & other.terms or shared >= SAME_TOPIC * (len(rows) + len(other.rows) - shared):
                 kept[place] = max(other, topic, key=lambda one: len(one.word.name))
                 break
         else:
@@ -184,27 +231,27 @@ def _ranked(topics: list[Topic], category: str, way: int) -> list[Topic]:
 
 
 def _phrases(
-    window: RecentPapers, census: Census, category: str, weeks: list[Week], topics: list[Topic]
+    finder: PhraseFinder, census: Census, trends: PhraseTrends, topics: list[Topic]
 ) -> Iterator[MovingPhrase]:
-    for word, ids, moves, _ in topics:
-        move, wider, counts = moves[category]
-        sample = read_sample(window, census.within(ids, category, move.higher_ages), PAPERS_READ)
+    for word, rows, moves, _ in topics:
+        move, wider, counts = moves[trends.category]
+        sample = finder.sample(census, census.within(rows, trends.category, move), PAPERS_READ)
         if papers := independent_papers(word, sample):
-            weekly = _by_week(window, counts)
+            weekly = _by_period(trends, census.days, counts)
             yield MovingPhrase(
                 phrase=word.name,
-                ticker=window.existing.owner(word.name),
-                listings=move.listings,
+                ticker=finder.window.existing.owner(word.name),
+                listings=move.span,
                 recent=move.recent,
                 before=move.before,
                 wider=wider,
-                weekly=[weekly[week.monday] for week in weeks],
+                weekly=[weekly[week.monday] for week in trends.weeks],
                 papers=[paper.id for paper in papers[:PAPERS_SHOWN]],
             )
 
 
-def _by_week(window: RecentPapers, by_age: Sequence[int]) -> Counter[date]:
-    weeks = Counter[date]()
-    for day, age in window.ages.items():
-        weeks[start_of(day, "week")] += by_age[age]
-    return weeks
+def _by_period(trends: PhraseTrends, days: list[date], by_age: Sequence[int]) -> Counter[date]:
+    periods = Counter[date]()
+    for day, papers in zip(days, by_age, strict=True):
+        periods[start_of(day, trends.by)] += papers
+    return periods

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from peer_revenue.arxiv.taxonomy import GROUPS
-from peer_revenue.features.trends.records import MovingPhrase, read_phrase_trends
+from peer_revenue.features.trends.records import PHRASES, MovingPhrase, Period, Surge, read_phrase_trends
 from peer_revenue.papers.lists import EVERYTHING, find_category
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.runtime import current
@@ -16,6 +16,7 @@ from peer_revenue.web.request import parameter
 
 class PhraseCard(NamedTuple):
     moving: MovingPhrase
+    surge: Surge | None
     drawing: Drawing | None
     papers: list[Paper]
 
@@ -23,12 +24,15 @@ class PhraseCard(NamedTuple):
 def rising_page(name: str = "") -> Page:
     store, name = current().store, name or parameter("category")
     category = find_category(store, name) if name else None
-    trends = read_phrase_trends(store, category or EVERYTHING)
+    period: Period = next((one for one in PHRASES if one == parameter("period").lower()), "month")
+    trends = read_phrase_trends(store, category or EVERYTHING, period)
     papers = read_papers(store, trends.paper_ids)
 
     def card(moving: MovingPhrase) -> PhraseCard:
-        drawing = draw([Series(moving.phrase, trends.points(moving))], "week")
-        return PhraseCard(moving, drawing, [papers[paper_id] for paper_id in moving.papers])
+        drawing = draw([Series(moving.phrase, trends.points(moving))], trends.by)
+        return PhraseCard(
+            moving, trends.surge(moving), drawing, [papers[paper_id] for paper_id in moving.papers]
+        )
 
     return page(
         "rising.html",
@@ -36,6 +40,7 @@ def rising_page(name: str = "") -> Page:
         group=category and group_of(category),
         groups=GROUPS,
         menu=menu(),
+        periods=PHRASES,
         trends=trends,
         rising=list(map(card, trends.rising)),
         falling=list(map(card, trends.falling)),

@@ -1,7 +1,9 @@
-"""A category's moving words, its moving phrases, and a word's fields. Each is one item, rewritten every night."""
+"""A category's moving words, its moving phrases in each period, and a word's fields. Each is one item."""
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
+from itertools import groupby
+from typing import Literal
 
 from peer_revenue.market.bursts import Share
 from peer_revenue.model import Model
@@ -14,7 +16,12 @@ TRENDS, FIELDS = "trends", "fields"
 # Of up to 8 KB each, so that one write stays within what a partition takes in a second.
 RECORDS_A_WRITE = 50
 
-PHRASES = "phrases"
+Period = Literal["month", "quarter", "year"]
+PHRASES: dict[Period, str] = {"month": "phrases", "quarter": "phrases#quarter", "year": "phrases#year"}
+# A share has moved if the one is this many times the other.
+MIN_CHANGE = 1.15
+# Whether a move lasted is told once the papers since would hold this many of the phrase's, at the higher share.
+ENOUGH_SINCE = 8
 
 
 class Mover(Model):
@@ -90,26 +97,42 @@ def replace_all(store: Store, calendar: Calendar, partition: str, records: Seque
 
 
 class Week(Model):
+    """Or a month, for a year's curve."""
+
     monday: date
     # The category's new papers.
     total: int
     # Whether the listings begin or end within it.
     partial: bool
+    # It had far more papers than usual, as after a conference's deadline.
+    surge: bool = False
 
 
 class WeeklyCount(Model):
-    # The week's Monday.
+    # The week's Monday, or the first of the month.
     period: date
     papers: int
     total: int
     partial: bool
 
 
+class Surge(Model):
+    """Weeks in which the field had far more papers than usual, and a phrase's share around them."""
+
+    since: date
+    until: date
+    before: Share
+    during: Share
+    after: Share
+    # Whether half of the change has remained. None while it is too early to tell.
+    lasted: bool | None
+
+
 class MovingPhrase(Model):
     phrase: str
     # The word that has the phrase as a form.
     ticker: str | None = None
-    # Its papers in the last `listings`, and in all the earlier ones.
+    # Its papers in the last `listings` (for a year, months), and in all the earlier ones.
     listings: int
     recent: Share
     before: Share
@@ -126,16 +149,29 @@ class MovingPhrase(Model):
 
 
 class PhraseTrends(Record):
-    KEY = Key(PHRASES, "{category}")
     # A category, an archive, or "all".
     category: str
+    period: Period = "month"
+    # The period is from `since` to `day`, and is compared with the time from `earlier_since` up to it.
+    earlier_since: date | None = None
+    since: date | None = None
     day: date | None = None
     # How many were compared in all. 0 while there are too few.
     listings: int = 0
+    # The words that were left out.
+    hidden: list[str] = []
     weeks: list[Week] = []
     # Surest first.
     rising: list[MovingPhrase] = []
     falling: list[MovingPhrase] = []
+
+    @property
+    def key(self) -> Key:
+        return Key(PHRASES[self.period], self.category)
+
+    @property
+    def by(self) -> Literal["week", "month"]:
+        return "month" if self.period == "year" else "week"
 
     @property
     def paper_ids(self) -> set[str]:
@@ -147,11 +183,42 @@ class PhraseTrends(Record):
             for week, papers in zip(self.weeks, phrase.weekly, strict=True)
         ]
 
+    def surge(self, phrase: MovingPhrase) -> Surge | None:
+        """The latest that may explain its move: one that brought it, or one that passed and bent the earlier share."""
+        rose = phrase.recent.per_thousand > phrase.before.per_thousand
+        runs = [
+            list(run) for surged, run in groupby(enumerate(self.weeks), lambda one: one[1].surge) if surged
+        ]
+        for run in reversed(runs):
+            first, end = run[0][0], run[-1][0] + 1
+            before, during, after = (
+                Share(sum(phrase.weekly[part]), sum(week.total for week in self.weeks[part]))
+                for part in (slice(first), slice(first, end), slice(end, None))
+            )
+            usual, peak = before.per_thousand, during.per_thousand
+            until = min(run[-1][1].monday + timedelta(days=4), self.day or date.max)
+            is_recent = until >= (self.since or date.max)
+            has_moved = before.total and max(usual, peak) > MIN_CHANGE * min(usual, peak)
+            if not has_moved or (peak > usual) != (rose == is_recent):
+                continue
+            is_known = max(usual, peak) * after.total >= 1000 * ENOUGH_SINCE
+            lasted = (after.per_thousand - usual) / (peak - usual) >= 0.5 if is_known else None
+            if is_recent or lasted is False:
+                return Surge(
+                    since=run[0][1].monday,
+                    until=until,
+                    before=before,
+                    during=during,
+                    after=after,
+                    lasted=lasted,
+                )
+        return None
+
 
 def search_text(phrase: str) -> str:
     """The search that finds the papers which a phrase is counted in."""
     return f'"{phrase}"'
 
 
-def read_phrase_trends(store: Store, category: str) -> PhraseTrends:
-    return PhraseTrends(category=category).load(store)
+def read_phrase_trends(store: Store, category: str, period: Period = "month") -> PhraseTrends:
+    return PhraseTrends(category=category, period=period).load(store)
