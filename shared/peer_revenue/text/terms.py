@@ -107,14 +107,39 @@ def definitions(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _expansion(acronym: str, before: str) -> str | None:
-    """The shortest run of words that ends `before` and spells the acronym (Schwartz and Hearst, 2003)."""
-    letters = acronym.removesuffix("s").replace("-", "").lower()
-    lower, position = before.lower(), len(before)
-    for letter in letters[:0:-1]:
-        position = lower.rfind(letter, 0, max(position, 0))
-    position = max(position, 0)
-    while (position := lower.rfind(letters[0], 0, position)) > 0:
-        if not lower[position - 1].isalnum() and tokens_of(lower[position:])[0] not in FUNCTION_WORDS:
-            break
-    expansion = before[position:]
+    """The words that end `before` and spell the acronym, by their initials if they can."""
+    letters = acronym.removesuffix("s").replace("-", "")
+    lower, capitals = before.lower(), re.sub("(?<=.)[a-z]", "", letters)
+    starts = (_by_initials(one.lower(), lower) for one in (letters, capitals))
+    position = next((start for start in starts if start >= 0), _by_letters(letters.lower(), lower))
+    # With all of a compound: "non-negative matrix factorisation (NMF)".
+    expansion = before[before.rfind(" ", 0, position) + 1 :].lstrip("([|\"'")
+    if not _RUNS.fullmatch(expansion):
+        expansion = before[position:]
     return expansion if position >= 0 and _RUNS.fullmatch(expansion) else None
+
+
+def _by_initials(letters: str, before: str) -> int:
+    """Where the words start, or -1. A function word may give a letter or none, and "to" may give a 2."""
+    left = list(letters)
+    for word in reversed(list(_TOKENS.finditer(before))):
+        is_idle = word[0] in FUNCTION_WORDS and not (len(left) == 1 and before.startswith("-", word.end()))
+        if left[-1] in (word[0][0], "2" * (word[0] == "to")) and not (is_idle and len(left) == 1):
+            left.pop()
+            if not left:
+                return word.start()
+        elif not is_idle:
+            break
+    return -1
+
+
+def _by_letters(letters: str, before: str) -> int:
+    """The shortest run that has the letters in order (Schwartz and Hearst, 2003), which can be too short."""
+    position = len(before)
+    for letter in letters[:0:-1]:
+        position = before.rfind(letter, 0, max(position, 0))
+    position = max(position, 0)
+    while (position := before.rfind(letters[0], 0, position)) > 0:
+        if not before[position - 1].isalnum() and tokens_of(before[position:])[0] not in FUNCTION_WORDS:
+            break
+    return position

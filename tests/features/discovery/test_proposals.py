@@ -17,7 +17,7 @@ from peer_revenue.pipeline.by_hand import add_word, set_hidden
 from peer_revenue.pipeline.steps import catch_up
 from tests.features.discovery.conftest import copy_of, invent
 from tests.support.stores import Killed, Watched, contents, dying
-from tests.support.world import PASSWORD
+from tests.support.world import PASSWORD, entry
 
 
 def ask(world, token, phrase):
@@ -95,6 +95,50 @@ def test_a_refusal_gives_its_reason_and_does_not_use_up_the_week(market):
     assert "$KELP" in replies["Kelp-Routings"].json["detail"]
     assert ask(market, None, "reef codes").refusal == (401, "not_signed_in")
     assert ask(market, token, "reef codes").status == 201
+
+
+def test_a_preview_answers_as_a_proposal_would_and_proposes_nothing(market):
+    def preview(phrase):
+        return market.api("POST", "/proposals/previews", {"phrase": phrase}, token)
+
+    token = market.sign_up()
+    shown = preview("Reef Codes").json
+    points, papers = shown.pop("points"), shown.pop("papers")
+    assert sum(week["papers"] for week in points) == 20
+    assert [paper["title"] for paper in papers] == ["Reef Codes and Dune Maps"] * 3
+    assert market.get("/proposals") == {"proposals": [], "places_left": 3}
+    for phrase in ("reef", "the reef", "memory"):
+        assert preview(phrase).json == ask(market, token, phrase).json
+    assert ask(market, token, "Reef Codes").json == shown
+    assert preview("dune maps").refusal == (429, "weekly_limit")
+
+
+def test_the_word_is_the_subject_that_was_typed(world):
+    texts = [
+        *[("Tidal Transfer Training", "Seas move. On tidal transfer training (TTT).")] * 10,
+        *[("Drift at Sea", f"Seas move. We study drift. Run {n}.") for n in range(10)],
+        *[("Nets", "Our deep reef inference for tides (DRIFT) is a mass of code.")] * 2,
+        *[("Nets", "Seas move. It runs on a kelp processing unit (KPU).")] * 10,
+    ]
+    world.settle(
+        [
+            entry(world.next_day, title=one, abstract=text, authors=[f"Author {n}"])
+            for n, (one, text) in enumerate(texts)
+        ]
+    )
+    token = world.sign_up()
+    said = {
+        phrase: world.api("POST", "/proposals/previews", {"phrase": phrase}, token).json
+        for phrase in ("ttt", "drift", "KPU")
+    }
+    assert (said["ttt"]["name"], said["ttt"]["ticker"], said["drift"]["name"]) == (
+        "tidal transfer training",
+        "TTT",
+        "drift",
+    )
+    assert said["KPU"]["detail"].startswith(
+        "“KPU”, taken as “kelp processing unit”, cannot be added: it is seldom"
+    )
 
 
 def test_the_limits_of_a_week_a_night_and_the_market(market, settle_more, monkeypatch):

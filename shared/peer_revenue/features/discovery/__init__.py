@@ -6,6 +6,7 @@ FEATURE = Feature(
     site=[page("/propose", "pages.propose_page", "q")],
     orders=[
         api("POST /proposals", "api.propose_word", TRADE, 201, 200),
+        api("POST /proposals/previews", "api.preview_word", TRADE),
         api("GET /proposals", "api.list_proposals"),
     ],
     personal={"proposals": []},

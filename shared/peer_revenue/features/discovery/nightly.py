@@ -10,13 +10,13 @@ from peer_revenue.features.discovery.adding import add_with_history, read_recent
 from peer_revenue.features.discovery.new_words import read_waiting
 from peer_revenue.features.discovery.recent_papers import RecentPapers
 from peer_revenue.features.discovery.rules.evidence import Declined, TooEarly
-from peer_revenue.features.discovery.rules.naming import ticker_for
 from peer_revenue.features.discovery.rules.review import (
     MIN_NOMINATIONS,
     SPANS,
     Finding,
     bar,
     new_family,
+    new_ticker,
     nominate,
     review,
     sample_of_past,
@@ -26,7 +26,7 @@ from peer_revenue.features.discovery.rules.variants import Family
 from peer_revenue.market.bursts import KEPT_LISTINGS, MIN_LISTINGS, RECENT_LISTINGS
 from peer_revenue.store.base import Key
 from peer_revenue.store.record import Record
-from peer_revenue.text.terms import DEFINES
+from peer_revenue.text.terms import DEFINES, term_of
 
 # With `proposing.MOST_WORDS`, this bounds a settlement's work.
 MOST_WORDS_WITH_DISCOVERY = 3000
@@ -58,8 +58,9 @@ def _add_proposal(window: RecentPapers) -> bool:
         window.store.write([waiting.put(), window.calendar.unchanged()])
         return True
     if word.ticker in existing.words:
-        taken = {*existing.words, *(other.word.ticker for other in waiting.proposals)}
-        word = word.model_copy(update={"ticker": ticker_for(word.forms, taken)})
+        others = existing.and_also({other.word: float(other.index) for other in waiting.proposals})
+        ticker = new_ticker(word.forms, window.thesaurus.grow(term_of(word.name)), others)
+        word = word.model_copy(update={"ticker": ticker})
     add_with_history(window, word, proposer=proposal.account_id, hidden=proposal.hidden, also=[waiting.put()])
     return True
 
@@ -100,7 +101,7 @@ class _Candidate(NamedTuple):
 
 
 def _search(window: RecentPapers, last: LastSearch) -> tuple[list[Finding], LastSearch]:
-    """What passes review, strongest first, and the record of this _search."""
+    """What passes review, strongest first, and the record of this search."""
     resting = {
         term: (day, papers)
         for term, (day, papers) in last.resting.items()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
+from itertools import islice
 
 from peer_revenue.accounts import throttle
 from peer_revenue.accounts.account import Account, read_account
@@ -19,6 +20,7 @@ from peer_revenue.features.discovery.new_words import (
 from peer_revenue.features.discovery.recent_papers import RecentPapers
 from peer_revenue.features.discovery.rules import opening
 from peer_revenue.features.discovery.rules.evidence import Declined
+from peer_revenue.features.discovery.rules.naming import is_name, mentions_of
 from peer_revenue.features.discovery.rules.review import check_size, new_family, review_proposal
 from peer_revenue.market.bursts import RECENT_LISTINGS
 from peer_revenue.market.money import four_places
@@ -26,7 +28,7 @@ from peer_revenue.market.quote import DORMANT_BELOW
 from peer_revenue.market.typed import clean_phrase
 from peer_revenue.market.word import Word
 from peer_revenue.papers.calendar import Calendar, read_calendar
-from peer_revenue.store.base import Store
+from peer_revenue.store.base import Action, Store
 from peer_revenue.store.files import Files
 from peer_revenue.store.retry import retried
 from peer_revenue.text.folding import matchable
@@ -38,6 +40,7 @@ A_NIGHT = 3
 MOST_WORDS = 2000
 # A refusal costs the player nothing, and the site up to a few thousand reads.
 TRIES = throttle.Limit("proposals", "tries at proposing", 20, 3600)
+PREVIEWS = throttle.Limit("previews", "previews of words", 40, 3600)
 # When to ask again, while the time of the next settlement is not known.
 RETRY_SECONDS = 3600
 
@@ -52,14 +55,32 @@ def propose(
     return _propose(store, files, account_id, phrase, now)
 
 
+def preview(store: Store, files: Files | None, account_id: str, text: str, now: datetime) -> Word:
+    """The word that `propose` would add, or its refusal."""
+    phrase = clean_phrase(text)
+    read_calendar(store).require_writable()
+    throttle.spend(store, PREVIEWS, account_id, now)
+    return _judge(store, files, account_id, phrase, now)[0].word
+
+
 @retried
 def _propose(
     store: Store, files: Files | None, account_id: str, phrase: str, now: datetime
 ) -> tuple[Proposal, bool]:
+    proposal, writes = _judge(store, files, account_id, phrase, now)
+    if writes:
+        store.write(writes)
+    return proposal, bool(writes)
+
+
+def _judge(
+    store: Store, files: Files | None, account_id: str, phrase: str, now: datetime
+) -> tuple[Proposal, list[Action]]:
+    """The proposal, and the writes that make it unless it is waiting already."""
     account, own = read_account(store, account_id), read_own_proposals(store, account_id)
     calendar, waiting = read_calendar(store), read_waiting(store)
     if repeated := _repeated(phrase, own, waiting):
-        return repeated, False
+        return repeated, []
     _check_account(account, own, now)
     if not calendar.settled:
         raise Rejected("no_history", "No listing has settled yet, so no paper has used any phrase.")
@@ -68,8 +89,7 @@ def _propose(
     word, index = vet(window, phrase, waiting.proposals)
     waiting.proposals.append(Proposal(word=word, account_id=account_id, after=calendar.settled, index=index))
     own.proposals.append(OwnProposal(phrase=phrase, proposed=now))
-    store.write([waiting.put(), own.put(), account.unchanged(), calendar.unchanged()])
-    return waiting.proposals[-1], True
+    return waiting.proposals[-1], [waiting.put(), own.put(), account.unchanged(), calendar.unchanged()]
 
 
 def _repeated(phrase: str, own: OwnProposals, waiting: WaitingProposals) -> Proposal | None:
@@ -114,21 +134,30 @@ def vet(window: RecentPapers, phrase: str, waiting: Sequence[Proposal] = ()) -> 
 
     Returns the word that the phrase would be, and about where it would open.
     """
-    try:
-        return _vet(window, phrase, waiting)
-    except Declined as reason:
-        sentence = f"“{phrase}” cannot be added: {reason}."
-        raise Rejected(reason.code, sentence, field="phrase", **reason.figures) from reason
-
-
-def _vet(window: RecentPapers, phrase: str, waiting: Sequence[Proposal]) -> tuple[Word, Decimal]:
     existing = window.existing.and_also({proposal.word: float(proposal.index) for proposal in waiting})
-    family = new_family(term_of(matchable(phrase)), window.thesaurus, existing)
-    # A term has lost its apostrophes, which the index reads in its own way.
-    phrases = [phrase, *family.terms]
-    check_size(window.count(phrases))
-    word = review_proposal(family, window.texts(phrases, RECENT_LISTINGS), window.totals, existing)
-    index = opening.for_proposal(window.count(word.forms), window.totals)
-    if index < DORMANT_BELOW:
-        raise Declined(f"it would be dormant, with an index under {DORMANT_BELOW}", "word_dormant")
+    term, judged = term_of(matchable(phrase)), f"“{phrase}”"
+    meant = window.thesaurus.family(term)
+    is_phrase = bool(meant and term in meant.phrases) or _is_an_ordinary_word(window, term)
+    if meant and not is_phrase:
+        judged += f", taken as “{max(sorted(meant.phrases), key=window.recent_terms.__getitem__)}”,"
+    try:
+        family = new_family(term, window.thesaurus, existing, is_phrase=is_phrase)
+        # A term has lost its apostrophes, which the index reads in its own way.
+        phrases = [phrase, *family.terms]
+        check_size(window.count(phrases))
+        word = review_proposal(family, window.texts(phrases, RECENT_LISTINGS), window.totals, existing, term)
+        index = opening.for_proposal(window.count(word.forms), window.totals)
+        if index < DORMANT_BELOW:
+            raise Declined(f"it would be dormant, with an index under {DORMANT_BELOW}", "word_dormant")
+    except Declined as reason:
+        raise Rejected(
+            reason.code, f"{judged} cannot be added: {reason}.", field="phrase", **reason.figures
+        ) from reason
     return word, four_places(Decimal(index))
+
+
+def _is_an_ordinary_word(window: RecentPapers, term: str) -> bool:
+    """As "drift" is, though a few papers call their method DRIFT."""
+    mentions = mentions_of(term, (paper.abstract for paper in islice(window.papers([term]), 100)))
+    papers = {one.text: is_name(one.written) for one in mentions}
+    return sum(papers.values()) < len(papers) / 2

@@ -1,6 +1,7 @@
 """What a set of papers makes of a term, from the terms that they put forward to the word."""
 
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -11,6 +12,7 @@ from peer_revenue.features.discovery.rules.review import (
     IN_PASSING,
     bar,
     new_family,
+    new_ticker,
     review,
     review_proposal,
 )
@@ -258,3 +260,48 @@ def test_a_proposal_needs_no_burst_but_is_no_event_and_no_turn_of_phrase():
         with pytest.raises(Declined) as refusal:
             proposed(sources)
         assert refusal.value.code == code
+
+
+def test_phrases_that_share_an_acronym_or_all_but_a_word_are_different_subjects():
+    sources = [
+        *papers("Kelp Route Planning", "On kelp route planning (KRP).", range(10)),
+        *papers("Key Route Planning", "On key route planning (KRP)."),
+        *papers("Kelp Farm Route Planning", "On kelp farm route planning."),
+    ]
+    assert judge("kelp route planning", sources).word.forms == ("kelp route planning",)
+
+
+@pytest.mark.parametrize(
+    ("name", "ticker"),
+    [
+        ("kelp routing", "KELPR"),
+        ("kelp-as-a-judge", "KELPJ"),
+        ("agentic tasks", "ATASK"),
+        ("LLM-as-a-judge", "LLMJ"),
+    ],
+)
+def test_a_new_ticker_names_no_broader_subject(name, ticker):
+    family = Family(frozenset([term_of(name)]), nominations={"kelp": 50, term_of(name): 10})
+    assert new_ticker([name], family, LISTED) == ticker
+
+
+def test_a_product_is_one_family_with_and_without_its_makers_name():
+    with pytest.raises(Declined, match=r"for the year \(Acme 4.5, Acme Falcon 4.6\)"):
+        version("Falcon 4.8", ["Acme 4.5", "Acme Falcon 4.6"])
+    known = {Word(ticker=f"W{n}", name=f"Acme {n}", forms=(f"Acme {n}",), field="ai"): 5 for n in (1, 2, 3)}
+    alone = papers("Nets", "Hm. It runs on Falcon 4.8 on {} tests.")
+    judged = partial(
+        review, Family(frozenset(["falcon 4.8"])), totals=TOTALS, existing=ExistingWords(known, known)
+    )
+    assert judged(alone).word.name == "Falcon 4.8"
+    with pytest.raises(Declined, match="for the year"):
+        judged(alone + papers("Keys", "Hm. We ask Acme Falcon 4.8.", range(3)))
+
+
+def test_a_size_is_no_year_and_a_refusal_gives_the_figures_of_its_test():
+    assert (
+        judge("keynet 2048", papers("KeyNet-2048 at Scale", "Hm. We break KeyNet-2048.")).word.name
+        == "KeyNet-2048"
+    )
+    with pytest.raises(Declined, match=r"needs to be in those of 4% .* is in 0 of 20$"):
+        review_proposal(Family(frozenset(["kelp routing"])), papers("Nets"), TOTALS, LISTED)

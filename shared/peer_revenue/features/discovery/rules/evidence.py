@@ -11,7 +11,8 @@ from peer_revenue.text.folding import fold
 from peer_revenue.text.terms import tokens_of
 
 _AFTER = re.compile(r"[- ]([^\W_]+(?:\.\d+)*)")
-YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+# Not 2048, which is a size.
+YEAR = re.compile(r"(?<!\d)20[0-3]\d(?!\d)")
 # No leading \b: a pattern that starts with letters is searched several times faster.
 _EVENT = re.compile(
     r"(?:Challenge|Competition|Contest|Track|Conference Series|Task \d+|hared [Tt]asks?|ubtask [A-Z\d]|roceedings"

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import chain, product
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -35,6 +35,7 @@ MOST_IN_A_YEAR = 3
 _VERSIONED = re.compile(
     r"(.*?[A-Za-z]{2})(?:[- ][A-Za-z]?|[Vv])?(\d{1,2}(?:\.\d+)?)(?![BDKMbdkm])[a-z]?(?![^\W_]|\.\d)"
 )
+_MAKER = re.compile(r"\b([A-Z][A-Za-z]+)[- ]$")
 _SIZE = re.compile(r"[- ]\d+(?:\.\d+)?[BMbm]\b")
 
 
@@ -55,7 +56,10 @@ def mentions_of(term: str, texts: Iterable[str]) -> list[Mention]:
         for text in texts
         for match in pattern.finditer(text.lower())
         if not text[match.start() - 1 : match.start()].isalnum()
-        and term in (term_of(match[0]), match[0][:-1])
+        and (
+            term == term_of(match[0])
+            or (term == match[0][:-1] and text[match.end() - 2 : match.end()] != "ss")
+        )
     ]
 
 
@@ -101,12 +105,15 @@ def is_name(form: str) -> bool:
     return not any(token[1:].islower() for token in tokens_of(form))
 
 
-def ticker_for(names: Sequence[str], taken: Container[str]) -> str:
+def ticker_for(
+    names: Sequence[str], taken: Container[str], misleads: Callable[[str], object] | None = None
+) -> str:
     """Two to five capitals and digits that recall the first of the names to yield a free ticker."""
     choices = [choice for name in names for choice in _tickers(name) if _is_fit(choice)]
     stem = choices[0][:3] if choices else "NEW"
     spare = (stem + "".join(end) for length in (1, 2) for end in product(ascii_uppercase, repeat=length))
-    return next(ticker for ticker in chain(choices, filter(_is_fit, spare)) if ticker not in taken)
+    free = (ticker for ticker in chain(choices, filter(_is_fit, spare)) if ticker not in taken)
+    return next(ticker for ticker in free if not (misleads and misleads(ticker)))
 
 
 def _is_fit(ticker: str) -> bool:
@@ -115,6 +122,8 @@ def _is_fit(ticker: str) -> bool:
 
 def _tickers(name: str) -> Iterator[str]:
     """Best first. Some are too long or too short."""
+    if re.fullmatch(r"[A-Z]\d[A-Z]+s?", name):
+        yield name.removesuffix("s")
     if version := version_of(name):
         digits = version.number.replace(".", "")
         yield from (stem[: 5 - len(digits)] + digits for stem in _abbreviations(version.product))
@@ -135,10 +144,20 @@ def _abbreviations(name: str) -> Iterator[str]:
     if len(words) == 2 and len(last) == 4:
         yield first[0] + last
     yield first
+    if len(words) > 1:
+        # The first word cut short would stand for that word alone.
+        mixed = (
+            first[:4] + last[0],
+            first[0] + singular(last.lower()).upper()[:4],
+            first[:3] + last[:2],
+            initials,
+        )
+        yield from (one for one in mixed if not first.startswith(one))
+        return
     consonants = first[0] + re.sub(r"[AEIOU]|(.)(?=\1)", "", singular(first.lower()).upper()[1:])
     if len(consonants) == 4:
         yield consonants
-    yield from (first[:4] + initials[1:2], first[:5], consonants, initials)
+    yield from (first[:4], first[:5], consonants)
 
 
 class ProductVersion(NamedTuple):
@@ -162,7 +181,9 @@ def version_of(name: str) -> ProductVersion | None:
     return ProductVersion(match[1], match[2].removesuffix(".0"))
 
 
-def check_version(name: str, words: Iterable[Word], added_this_year: Iterable[Word]) -> None:
+def check_version(
+    name: str, mentions: Sequence[Mention], words: Iterable[Word], added_this_year: Iterable[Word]
+) -> None:
     """Raises `Declined` if the name is a size or an edition of a product, or its family has had its share.
 
     A version is judged by its own papers, whether or not the product is a word. A family gets three words in a
@@ -172,14 +193,29 @@ def check_version(name: str, words: Iterable[Word], added_this_year: Iterable[Wo
         raise Declined("it is one size of a model", "duplicate_word")
     if not (version := version_of(name)):
         return
-    if version.number in {other.number for other in _relatives(version, words)}:
+    known = _versions(words)
+    if any(version.same_family(other) and version.number == other.number for other in known):
         raise Declined("that version is already a word", "duplicate_word")
-    recent = _relatives(version, added_this_year)
+    # "Falcon 4.8" is of the family of "Acme 4" if a word, or its own papers, write "Acme Falcon".
+    family = [version, *(version._replace(product=maker) for maker in _makers(mentions))]
+    for member in family:
+        family += [other for other in known if other not in family and member.same_family(other)]
+    recent = [other for other in _versions(added_this_year) if other in family]
     is_point_release = version.major in {other.major for other in recent}
     if len(recent) + is_point_release >= MOST_IN_A_YEAR:
-        raise Declined("its family has had its words for the year", "family_limit", limit=MOST_IN_A_YEAR)
+        others = ", ".join(f"{other.product} {other.number}" for other in recent)
+        reason = f"its family has had its words for the year ({others}): three, the last a new whole number"
+        raise Declined(reason, "family_limit", limit=MOST_IN_A_YEAR)
 
 
-def _relatives(version: ProductVersion, words: Iterable[Word]) -> list[ProductVersion]:
-    versions = filter(None, (version_of(word.name) for word in words))
-    return [other for other in versions if version.same_family(other)]
+def _versions(words: Iterable[Word]) -> list[ProductVersion]:
+    return list(filter(None, (version_of(word.name) for word in words)))
+
+
+def _makers(mentions: Sequence[Mention]) -> list[str]:
+    """The names that several papers write just before it."""
+    before = {
+        (one.text, found[1]) for one in mentions if (found := _MAKER.search(one.text[: one.start][-30:]))
+    }
+    papers = Counter(name for _, name in before if name.lower() not in FUNCTION_WORDS)
+    return [name for name, count in papers.items() if count > 1]

@@ -7,6 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from peer_revenue.features.discovery.rules import variants
 from peer_revenue.features.discovery.rules.evidence import (
@@ -31,7 +32,7 @@ from peer_revenue.features.discovery.rules.variants import ExistingWords, Family
 from peer_revenue.market.bursts import RECENT_LISTINGS, Share, burst, latest, split
 from peer_revenue.market.matcher import Matcher
 from peer_revenue.market.word import Word
-from peer_revenue.text.terms import tokens_of
+from peer_revenue.text.terms import term_of, tokens_of
 
 # The latest listings in which a word is looked for, each with the growth that a burst needs there.
 SPANS = {10: 2.5, RECENT_LISTINGS: 1.8}
@@ -48,6 +49,8 @@ WEEK = 5
 MOST_IN_A_WEEK, MOST_WITH_OTHER_WEEKS = 0.6, 0.8
 GROWTH_IN_OTHER_WEEKS = 1.5
 TITLED_IF_PROPOSED = 0.04
+_MEANINGS = "recent papers give this acronym several meanings"
+_SHORT = "so short an acronym can have several meanings"
 _ONE_WEEK = "its papers came almost all in one week, as those of an event do"
 
 MIN_NOMINATIONS = 4
@@ -77,25 +80,31 @@ class _Subject:
     usage: Usage
 
 
-def new_family(term: str, thesaurus: Thesaurus, existing: ExistingWords) -> Family:
+def new_family(
+    term: str, thesaurus: Thesaurus, existing: ExistingWords, *, is_phrase: bool = False
+) -> Family:
     """The term with its variants, unless it can be declined without reading a paper."""
-    if YEAR.search(term):
-        raise Declined("it has a year in it, as one edition of an event does", "event")
-    family = thesaurus.family(term)
+    if year := YEAR.search(term):
+        raise Declined(f"it has a year in it, {year[0]}, as one edition of an event does", "event")
+    family = thesaurus.grow(term) if is_phrase else thesaurus.family(term)
     if owner := next(filter(None, map(existing.owner, [term, *(family.terms if family else ())])), None):
         raise _duplicate(owner)
     if family is None:
-        raise _ambiguous()
+        raise _ambiguous(_SHORT if len(term) < 3 else _MEANINGS)
     if all(existing.spell(one.split()) for one in family.phrases):
         raise Declined("each of its parts is already a word", "duplicate_word")
     return family
 
 
 def _find_subject(
-    family: Family, papers: Sequence[PaperText], totals: Sequence[int], existing: ExistingWords
+    family: Family,
+    papers: Sequence[PaperText],
+    totals: Sequence[int],
+    existing: ExistingWords,
+    typed: str = "",
 ) -> _Subject:
     """Whether it is whole, independent, and not yet a word. Raises `Declined` with the first reason against it."""
-    word = _word(family, papers, totals, existing)
+    word = _word(family, papers, totals, existing, typed)
     find = Matcher([word]).find
     using = [paper for paper in papers if find(paper.abstract)]
     voting = [paper for paper in using if not is_event_paper(paper)]
@@ -107,18 +116,19 @@ def _find_subject(
         raise _too_few(len(recent), len(teams), totals)
     rate = Share(len(recent), sum(totals[:RECENT_LISTINGS])).per_thousand
     usage = Usage(word, teams)
-    check_version(word.name, existing.words.values(), existing.added_this_year)
+    check_version(word.name, usage.in_abstracts, existing.words.values(), existing.added_this_year)
     if not version_of(word.name) and (twin := existing.twin(usage.in_abstracts, rate)):
-        raise _duplicate(twin)
+        reason = f"most of its uses overlap ${twin}, which is already a word and counts much the same papers"
+        raise Declined(reason, "duplicate_word", ticker=twin)
     return _Subject(word, voting, teams, usage)
 
 
 def _duplicate(ticker: str) -> Declined:
-    return Declined(f"it is already a word, or part of one: ${ticker}", "duplicate_word", ticker=ticker)
+    return Declined(f"it is already a word, or a form of one: ${ticker}", "duplicate_word", ticker=ticker)
 
 
-def _ambiguous() -> Declined:
-    return Declined("it is an acronym that can have several meanings, so spell it out", "ambiguous_acronym")
+def _ambiguous(reason: str) -> Declined:
+    return Declined(f"{reason}, so spell it out", "ambiguous_acronym")
 
 
 def _too_few(papers: int, teams: int, totals: Sequence[int]) -> Declined:
@@ -139,30 +149,41 @@ def _has_enough_groups(teams: Sequence[PaperText], totals: Sequence[int], span: 
 
 
 def _word(
-    family: Family, papers: Sequence[PaperText], totals: Sequence[int], existing: ExistingWords
+    family: Family, papers: Sequence[PaperText], totals: Sequence[int], existing: ExistingWords, typed: str
 ) -> Word:
     recent = [paper for paper in papers if paper.age < RECENT_LISTINGS]
     texts = [paper.abstract for paper in recent]
     mentions = {term: mentions_of(term, texts) for term in family.terms}
-    ranked = sorted(family.terms, key=lambda term: -len(mentions[term]))
+    ranked = sorted(family.terms, key=lambda term: (term != typed, -len(mentions[term])))
     phrases = [term for term in ranked if term in family.phrases and mentions[term]]
     if not phrases:
         raise _too_few(0, 0, totals)
     in_titles = mentions_of(phrases[0], (paper.title for paper in recent))
     # A few papers are too little to judge by, and are declined for that.
     if len(recent) >= MIN_PAPERS and is_fragment(phrases[0], mentions[phrases[0]], in_titles):
-        raise Declined("it is a fragment of a longer phrase", "fragment")
+        raise Declined(
+            "it mostly has the same words or a hyphen beside it, as a fragment of a phrase does", "fragment"
+        )
     forms = {term: forms_of(mentions[term], texts) for term in ranked}
     spelt = [form for term in phrases for form in forms[term]]
-    if is_name(spelt[0]) and (variants.is_short(spelt[0]) or variants.has_several_meanings(spelt, papers)):
-        raise _ambiguous()
+    if is_name(spelt[0]) and variants.is_short(spelt[0]):
+        raise _ambiguous(_SHORT)
+    if is_name(spelt[0]) and variants.has_several_meanings(spelt, papers):
+        raise _ambiguous(_MEANINGS)
     short = [list(filter(is_name, forms[term])) for term in ranked if term in family.acronyms]
     safe = [form for one in short if one and variants.stands_for(one, phrases, papers) for form in one]
     return Word(
-        ticker=ticker_for([*safe, *spelt], existing.words),
+        ticker=new_ticker([*safe, *chain(*short), *spelt], family, existing),
         name=safe[0] if safe and len(tokens_of(spelt[0])) > 4 else spelt[0],
         forms=tuple(dict.fromkeys([*spelt, *safe])),
         field=field_of(paper.category for paper in recent),
+    )
+
+
+def new_ticker(forms: Sequence[str], family: Family, existing: ExistingWords) -> str:
+    """One that does not name a broader subject, or another."""
+    return ticker_for(
+        forms, existing.words, lambda one: existing.owner(one) or family.is_narrower_than(term_of(one))
     )
 
 
@@ -194,10 +215,14 @@ def review(
 
 
 def review_proposal(
-    family: Family, papers: Sequence[PaperText], totals: Sequence[int], existing: ExistingWords
+    family: Family,
+    papers: Sequence[PaperText],
+    totals: Sequence[int],
+    existing: ExistingWords,
+    typed: str = "",
 ) -> Word:
     """It needs no burst, and fewer titles: a player may see a subject before its authors name it as theirs."""
-    subject = _find_subject(family, papers, totals, existing)
+    subject = _find_subject(family, papers, totals, existing, typed)
     check_style(subject.word, subject.usage, TITLED_IF_PROPOSED)
     if len(totals) >= RECENT_LISTINGS and _is_one_busy_week(_teams_by_age(subject), totals, Share(0, 0)):
         raise Declined(_ONE_WEEK, "event")

@@ -44,6 +44,7 @@ class Usage:
         # The shares of the papers that have it in their title, and in their first sentence.
         self.titled = sum(map(bool, titles)) / len(papers)
         self.opening = sum(bool(find(paper.abstract.partition(". ")[0])) for paper in papers) / len(papers)
+        self.papers = len(papers)
         self.is_name = any(map(is_name, word.forms))
 
     @property
@@ -56,7 +57,10 @@ def check_style(word: Word, usage: Usage, least_titled: float | None = None) -> 
     """Raises `Declined` if the word is a way of writing, and no subject."""
     least_titled = least_titled or (0.25 if len(tokens_of(word.name)) > 1 else 0.35)
     if not usage.is_name and usage.titled < least_titled:
-        raise Declined("it is seldom in a title, so it reads as a turn of phrase and not as a subject")
+        raise Declined(
+            f"it is seldom in a title. A word needs to be in those of {least_titled:.0%} of the author groups that "
+            f"use it, and this is in {round(usage.titled * usage.papers)} of {usage.papers}"
+        )
     check_grammar(word, usage)
 
 
@@ -70,23 +74,28 @@ def check_grammar(word: Word, usage: Usage) -> None:
 
 def _check_phrase(word: Word, usage: Usage) -> None:
     # "Grounded in" ends as a noun does. Unlike "testbed", a participle has no plural.
-    if all(map(_PARTICIPLE.search, word.forms)) or (
-        _share(_ends_noun_phrase, usage.in_abstracts) < 0.35
-        and _share(_ends_noun_phrase, usage.in_titles) < 0.7
-    ):
-        raise Declined("it is not a noun, or is seldom used as one")
+    if all(map(_PARTICIPLE.search, word.forms)):
+        raise Declined("it ends in -ed and has no plural, so it is taken for a participle and not a noun")
+    if (alone := _share(_ends_noun_phrase, usage.in_abstracts)) < 0.35 and _share(
+        _ends_noun_phrase, usage.in_titles
+    ) < 0.7:
+        raise Declined(
+            f"{1 - alone:.0%} of its uses run on into another word, as an adjective does and not a noun"
+        )
     if _share(_is_one_of_a_kind, usage.in_titles) > 0.5:
-        raise Declined("it says what kind of paper it is")
+        raise Declined("in most titles it follows “a” or “our”, as words for a kind of paper do")
 
 
 def _check_name(word: Word, usage: Usage) -> None:
     if _share(_is_measured, usage.in_abstracts) > 0.25:
-        raise Declined("it is a metric")
+        raise Declined("over a quarter of its uses stand next to a value, as a metric’s do")
     # "Stage 2" and "Gemini 3" look alike, but only one is also written in lower case.
     if numbered := _NUMBERED.match(word.name):
         ordinary = re.compile(rf"\b{numbered[1].lower()}s?\b")
         if _share(lambda mention: bool(ordinary.search(mention.text)), usage.in_abstracts) > 0.2:
-            raise Declined("it is an ordinary word with a number")
+            raise Declined(
+                "its papers also write it in lower case, so it is taken for an ordinary word with a number"
+            )
 
 
 def _share(test: Callable[[Mention], bool], mentions: Sequence[Mention]) -> float:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from peer_revenue.features.discovery.rules.evidence import Mention, PaperText
 from peer_revenue.market.matcher import Matcher
@@ -17,8 +17,11 @@ MIN_PAPERS = 2
 # An acronym joins only if this share of its definitions mean the term.
 UNAMBIGUOUS = 0.7
 MAX_TERMS = 8
+BROADER = 1.25
+# Authors drop or swap these within one name. "Text-to-video" is not "text-video", so "to" is not among them.
+_LINKS = frozenset({"a", "and", "as", "from", "of", "the", "via", "with"})
 
-# So many things share three letters that such an acronym must be spelt out, and always _alike.
+# So many things share three letters that such an acronym must be spelt out, and always alike.
 SHORT = 3
 # The share of a longer one's papers that may spell it out as something else.
 OTHER_MEANINGS = 0.1
@@ -28,16 +31,24 @@ OTHER_MEANINGS = 0.1
 class Family:
     phrases: frozenset[str]
     acronyms: frozenset[str] = frozenset()
+    # How many recent papers put forward each term, of any family.
+    nominations: Mapping[str, int] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def terms(self) -> list[str]:
         return sorted(self.phrases | self.acronyms)
+
+    def is_narrower_than(self, term: str) -> bool:
+        """As "text-to-video" is than "text", which far more papers put forward."""
+        own = sum(self.nominations.get(one, 0) for one in self.terms)
+        return term not in self.terms and self.nominations.get(term, 0) > max(MIN_PAPERS, BROADER * own)
 
 
 class Thesaurus:
     """Built from how many recent papers put each term forward, and from the existing words."""
 
     def __init__(self, counts: Mapping[str, int], words: Iterable[Word]) -> None:
+        self._counts = counts
         self._common = {term for term, papers in counts.items() if papers >= MIN_PAPERS}
         self._meanings: dict[str, dict[str, int]] = {}
         self._acronyms: dict[str, list[str]] = {}
@@ -58,22 +69,40 @@ class Thesaurus:
         """None for an acronym that stands for several things."""
         meanings = self._meanings.get(term, {})
         if sum(meanings.values()) < MIN_PAPERS:
-            return self._grow(term)
-        family = self._grow(min(meanings, key=lambda meaning: (-meanings[meaning], meaning)))
+            return self.grow(term)
+        family = self.grow(min(meanings, key=lambda meaning: (-meanings[meaning], meaning)))
         return family if term in family.acronyms else None
 
-    def _grow(self, term: str) -> Family:
+    def grow(self, term: str) -> Family:
+        """The term as a phrase, even if it also spells an acronym."""
         phrases, acronyms = [term], set()
         for phrase in phrases:
             phrases += sorted(self._variants(phrase) - {*phrases})[: MAX_TERMS - len(phrases)]
         for acronym in {acronym for phrase in phrases for acronym in self._acronyms.get(phrase, ())}:
             meanings = self._meanings[acronym]
             agreeing = sum(
-                papers for meaning, papers in meanings.items() if any(_alike(meaning, one) for one in phrases)
+                papers
+                for meaning, papers in meanings.items()
+                if any(self._is_near(meaning, one) for one in phrases)
             )
             if len(acronym) > 2 and agreeing >= UNAMBIGUOUS * sum(meanings.values()):
                 acronyms.add(acronym)
-        return Family(frozenset(phrases), frozenset(acronyms))
+        return Family(frozenset(phrases), frozenset(acronyms), self._counts)
+
+    def _is_near(self, meaning: str, phrase: str) -> bool:
+        return _alike(meaning, phrase) or phrase in self._with_synonyms(meaning)
+
+    def _with_synonyms(self, phrase: str) -> set[str]:
+        """With another form of an existing word at its end: "diffusion language model" and "diffusion LLM"."""
+        words, found = phrase.split(), set()
+        for cut in range(1, len(words)):
+            forms = self._synonyms.get(" ".join(words[cut:]), set())
+            # "Large language model" too, as it ends in one of a word's forms and spells another.
+            shorter = self._synonyms.get(" ".join(words[cut + 1 :]), set())
+            if "".join(word[0] for word in words[cut:]) in shorter:
+                forms = shorter
+            found |= {" ".join([*words[:cut], form]) for form in forms}
+        return found
 
     def _variants(self, phrase: str) -> set[str]:
         # Spelt out alike for one acronym: "... with verifiable rewards" and "... from verifiable rewards".
@@ -83,16 +112,10 @@ class Thesaurus:
             for meaning, papers in self._meanings[acronym].items()
             if papers >= MIN_PAPERS and _alike(meaning, phrase)
         }
-        for other in self._by_ends.get(_ends(phrase), ()):
-            # Written solid or apart, as "GPT5" and "GPT-5" are, or with one word more or fewer inside.
-            if letters_of(other) == letters_of(phrase) or _pads(phrase, other):
-                variants.add(other)
-        # Another form of an existing word: "diffusion language model" and "diffusion LLM".
-        words = phrase.split()
-        for cut in range(1, len(words)):
-            forms = self._synonyms.get(" ".join(words[cut:]), ())
-            variants |= self._common.intersection(" ".join([*words[:cut], form]) for form in forms)
-        return variants
+        variants.update(
+            other for other in self._by_ends.get(_ends(phrase), ()) if self._is_near(other, phrase)
+        )
+        return variants | (self._common & self._with_synonyms(phrase))
 
 
 def _ends(term: str) -> str:
@@ -101,15 +124,19 @@ def _ends(term: str) -> str:
     return letters[:2] + letters[-2:]
 
 
-def _pads(one: str, other: str) -> bool:
-    """Of two words only the ends are left, which is too little to tell "graph network" from its kinds."""
-    short, long = sorted((one.split(), other.split()), key=len)
-    return len(short) > 2 and any(long[:gap] + long[gap + 1 :] == short for gap in range(1, len(long) - 1))
-
-
 def _alike(one: str, other: str) -> bool:
+    """The same words, solid or apart, whatever their number and links. One more word makes another subject."""
+    return letters_of(one) == letters_of(other) or _gist(one) == _gist(other)
+
+
+def _gist(term: str) -> str:
+    first, *rest = term.replace("isation", "ization").replace("lling", "ling").split() or [""]
+    return "".join(map(singular, [first, *(word for word in rest if word not in _LINKS)]))
+
+
+def _overlap(one: str, other: str) -> bool:
     first, second = set(one.split()), set(other.split())
-    return len(first & second) >= 0.6 * max(len(first), len(second))
+    return _alike(one, other) or len(first & second) >= 0.6 * max(len(first), len(second))
 
 
 def is_short(form: str) -> bool:
@@ -133,7 +160,7 @@ def has_several_meanings(forms: Sequence[str], papers: Sequence[PaperText]) -> b
     using = _using(forms, papers)
     meanings = Counter(meaning for paper in using for meaning in sorted(_meanings(forms, paper)))
     usual = max(meanings, key=meanings.__getitem__, default="")
-    others = sum(count for meaning, count in meanings.items() if not _alike(meaning, usual))
+    others = sum(count for meaning, count in meanings.items() if not _overlap(meaning, usual))
     return others > OTHER_MEANINGS * len(using)
 
 
