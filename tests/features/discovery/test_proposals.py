@@ -119,6 +119,7 @@ def test_the_word_is_the_subject_that_was_typed(world):
         *[("Drift at Sea", f"Seas move. We study drift. Run {n}.") for n in range(10)],
         *[("Nets", "Our deep reef inference for tides (DRIFT) is a mass of code.")] * 2,
         *[("Nets", "Seas move. It runs on a kelp processing unit (KPU).")] * 10,
+        ("Keys", "We turn a KPU."),
     ]
     world.settle(
         [
