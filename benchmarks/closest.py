@@ -22,7 +22,7 @@ import tantivy
 from usearch.index import MetricKind, search
 
 from benchmarks.large_stores import real_papers, real_store
-from benchmarks.support import COMMAND, DATA, measured, side_by_side
+from benchmarks.support import COMMAND, DATA, side_by_side
 from peer_revenue.cli.stand_ins import http_event, invoke
 from peer_revenue.cli.stores import open_folder
 from peer_revenue.features.for_you import ranking
@@ -49,6 +49,8 @@ from peer_revenue.cli.stand_ins import http_event, invoke
 configure(Runtime(open_folder(pathlib.Path(sys.argv[1]))))
 event = http_event("POST", "/api/v1/closest", "", {}, b'{"text": "robots that walk"}', "::1")
 assert invoke(event)["statusCode"] == 200
+# Not `ru_maxrss`, which starts from that of this process.
+print(int(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1024)
 """
 _clients = count()
 
@@ -179,8 +181,8 @@ def speed(questions: list[str]) -> None:
     )
     for name, taken in times.items():
         print(f"  {name:28}{taken:7.1f} ms {taken / bare:6.1f} x", flush=True)
-    folder = current().store.path.parent
-    print(f"  A new process that asks once peaks at {measured(sys.executable, '-c', ONCE, folder)[2]:.0f} MB")
+    peak = subprocess.check_output([sys.executable, "-c", ONCE, current().store.path.parent])
+    print(f"  A new process that asks once peaks at {int(peak)} MB")
 
 
 def main() -> None:

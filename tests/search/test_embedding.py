@@ -1,3 +1,4 @@
+import os
 import shutil
 from contextlib import suppress
 from datetime import date
@@ -16,7 +17,7 @@ from peer_revenue.upgrade.backup import export_lines
 from tests.infra.emulator import eventually
 from tests.support.closest import PAPERS, WALKING, ask, embed, numbers
 from tests.support.searching import paper
-from tests.support.server import call, serving
+from tests.support.server import call, run, serving
 from tests.support.stores import Killed, dying
 from tests.support.world import entry
 
@@ -112,3 +113,12 @@ def test_offline_on_a_new_machine_nothing_is_fetched(tmp_path, monkeypatch):
     monkeypatch.setattr("peer_revenue.search.sentence_model.fetch_model", pytest.fail)
     with pytest.raises(NotReady):
         load_model()
+
+
+def test_the_runtime_keeps_no_telemetry(held, tmp_path):
+    home = {"HOME": str(tmp_path / "home"), "XDG_CACHE_HOME": str(tmp_path / "home")}
+    inherited = {
+        name: value for name, value in os.environ.items() if "TELEMETRY" not in name and name != "CI"
+    }
+    assert run("embed", "--data", tmp_path, env=inherited | home).returncode == 0
+    assert list(tmp_path.glob("home/**/*onnxruntime*")) == []

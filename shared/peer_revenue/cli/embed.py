@@ -6,8 +6,8 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import cache, partial
 
 import click
@@ -17,7 +17,7 @@ from peer_revenue.cli.stand_ins import file_lock, run_indexer
 from peer_revenue.cli.stores import require_files, show_progress, with_store
 from peer_revenue.errors import NotReady
 from peer_revenue.search.embedding import embed_some, progress
-from peer_revenue.search.sentence_model import SentenceModel, is_turned_off, load_model
+from peer_revenue.search.sentence_model import SentenceModel, load_model
 from peer_revenue.store.base import Store
 
 log = logging.getLogger(__name__)
@@ -44,11 +44,16 @@ def _step(store: Store, load: Callable[[], SentenceModel]) -> int | None:
         return embed_some(store, require_files(), load)
 
 
-def start_embedding(prepare: Callable[[], Store], *, fetch: bool) -> None:
+@contextmanager
+def embedding(prepare: Callable[[], Store], *, fetch: bool) -> Iterator[None]:
     """In a process of its own, which has only the time that nothing else wants."""
-    if not is_turned_off():
-        context = multiprocessing.get_context("spawn")
-        context.Process(target=_keep_embedding, args=(prepare, fetch), daemon=True).start()
+    process = multiprocessing.get_context("spawn").Process(target=_keep_embedding, args=(prepare, fetch))
+    process.start()
+    try:
+        yield
+    finally:
+        process.kill()
+        process.join()
 
 
 def _keep_embedding(prepare: Callable[[], Store], fetch: bool) -> None:

@@ -17,7 +17,7 @@ from typing import Any
 import click
 
 from peer_revenue.cli.demo import fill_demo
-from peer_revenue.cli.embed import start_embedding
+from peer_revenue.cli.embed import embedding
 from peer_revenue.cli.ingest import (
     TRY_THE_DEMO,
     announce_backfill,
@@ -33,6 +33,7 @@ from peer_revenue.cli.stores import data_option, open_folder
 from peer_revenue.features.status.health import watch_progress
 from peer_revenue.papers.calendar import check_source, read_calendar
 from peer_revenue.runtime import Runtime, configure, current
+from peer_revenue.search.sentence_model import is_turned_off
 from peer_revenue.store.base import Store
 from peer_revenue.store.sqlite import SqliteStore
 
@@ -126,7 +127,8 @@ def serve(
             stack.enter_context(every(seconds, job))
         if send_mail:
             stack.enter_context(every(1, send_mail))
-        start_embedding(prepare, fetch=not offline)
+        if not is_turned_off():
+            stack.enter_context(embedding(prepare, fetch=not offline))
         click.echo(f"Peer Revenue is at {address}")
         serve_http(listener, prepare, TrustedProxies(trusted_proxy))
 

@@ -73,12 +73,13 @@ class Closest:
     # What was asked, and the same widened.
     asked: Subject
     widened: Subject
+    weak: bool = False
     # The share of the papers in scope that were compared by their vectors.
     by_meaning: float = 0
 
 
 _rough = TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.lowercase()).filter(Filter.stemmer("english"))
-# Ten times as quick as the index's own rules, and nearly the same. What the index lacks has no weight.
+# Much quicker than the index's own rules, and nearly the same. What the index lacks has no weight.
 rough_stems = _rough.build().analyze
 
 
@@ -120,12 +121,14 @@ class Nearness:
         rules: Query = EVERY_PAPER,
     ) -> None:
         self._store, self._index, self._searcher = store, index, index.searcher
-        since = max(scope.since or date.min, index.looked_back_to or date.min)
+        # A paper that is known only by its month is dated the 1st.
+        since = max(scope.since or date.min, index.looked_back_to or date.min).replace(day=1)
         self.vectors = PaperVectors.open(store, files, since, scope.until or date.max)
         self._name = (rules, scope, index.looked_back_to)
         is_narrowed = self._name != (EVERY_PAPER, EVERYWHERE, None)
         self._filter = [index.filter(rules, scope)] if is_narrowed else []
         self._read: dict[int, Paper] = {}
+        self._met_one_without = False
         self.rarity = index.lexicon.remember("rarities", lambda: _Rarities(index.lexicon)).__getitem__
         self._rarest = index.lexicon.rarity(0)
 
@@ -181,10 +184,13 @@ class Nearness:
         usual = sum(one.score for one in first[:10]) / 10
         top = [one for one in first[:KEPT] if one.score > STANDS_OUT * usual]
         ranked = list({one.key: one for one in (*top, *ranked[:10], *first[:KEPT], *ranked[10:])}.values())
-        if scanned and self.share < 1:
+        if scanned and (self.share < 1 or self._met_one_without):
             ranked = self._with_the_rest(ranked, subject, most)
         kept = [one for one in ranked if one.key not in unwanted][:limit]
-        return Closest(self._papers(kept), subject, widened, self.share if scanned else 0)
+        papers = self._papers(kept)
+        best = [*papers[:KEPT], *self._papers([one for one in first[:10] if one.key not in unwanted])]
+        weak = max(self.fit(subject, best), default=0) < WEAK
+        return Closest(papers, subject, widened, weak, self.share if scanned else 0)
 
     def closest_to_text(self, text: str, limit: int, without: Collection[Paper] = ()) -> Closest:
         """A paper whose title the text is, or has in full, comes first."""
@@ -245,6 +251,7 @@ class Nearness:
         if not pool:
             return []
         vectors, scores = self.vectors.of(_keys_of(pool)), np.array([one.score for one in pool], np.float32)
+        self._met_one_without |= not vectors[:, 0].all()
         # The best by words are not made much of if they have only a stray one.
         least = FEW_OF_THE_WORDS * sum(self._weights(subject).values())
         total = _scaled(vectors @ subject.vector) + words_weigh * _scaled(scores, least)
@@ -293,7 +300,7 @@ class Nearness:
     def _search(self, query: Q, most: int) -> list[Candidate]:
         hits = self._searcher.search(both([query, *self._filter]), max(most, 1), count=False).hits
         keys: Any = self._searcher.fast_field_values("fingerprint", [address for _, address in hits])
-        return [(Candidate(key, score, address)) for key, (score, address) in zip(keys, hits, strict=True)]
+        return [Candidate(key, score, address) for key, (score, address) in zip(keys, hits, strict=True)]
 
     def _papers(self, candidates: list[Candidate]) -> list[Paper]:
         ids = {self._searcher.doc(at)["id"][0]: key for key, _, at in candidates if key not in self._read}

@@ -9,11 +9,20 @@ from peer_revenue.search.query import CLOSEST, MAX_WORDS, Query, is_a_search, pa
 from peer_revenue.search.text import without_tex
 
 LONGEST_QUESTION = 4000
+# A whole abstract may be pasted between quotation marks.
+LONGEST_RULE = 300
 
 _PIECE = r"""-?(?:\w+:|(?:ti|au|abs|cat):\s+)?
     (?:["“„«][^"“”«»]*["“”»]|\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\]|\S+)"""
 # What one operator governs is one part.
 _PART = re.compile(rf"(?:(?<=\s)(?:AND)?NOT\s+)?{_PIECE}(?:\s+OR\s+{_PIECE})*", re.VERBOSE)
+# It asks, and says nothing of the subject.
+_ASKING = re.compile(
+    r"""^(?:(?:has|have|did|does)\ (?:any|some)(?:one|body)(?:\ ever|\ already)?
+    (?:\ (?:done|made|built|tried|used|studied|written|worked|looked|thought))?
+    |(?:(?:is|are)\ there|i(?:\ am|['’]m)\ looking\ for)(?:\ any|\ a)?\ (?:work|papers?|research))\ """,
+    re.VERBOSE | re.IGNORECASE,
+)
 _NOT = re.compile(r"^(?:AND)?NOT\s+")
 _STAR = re.compile(r"[^\W\d_]{3}\*")
 # "(the so-called "aha" moment)", a stray quotation mark and "-0.5" are prose.
@@ -46,9 +55,11 @@ def read_question(text: str) -> Question:
     # A phrase that is demanded also says what the question is about.
     prose = (part for part in parts if part not in rules or not re.match(r"-|(?!ti:|abs:|all:)\w+:", part))
     words = re.sub(r"\b(?:ti|abs|all):|\b(?:OR|AND)\b", "", " ".join(prose))
-    return Question(words.strip(), list(dict.fromkeys(rules)))
+    return Question(_ASKING.sub("", words.strip()), list(dict.fromkeys(rules)))
 
 
 def _is_rule(part: str) -> bool:
     looks_so = is_a_search(part) or _STAR.search(part) or part.startswith("-(")
-    return bool(looks_so and any(map(str.isalnum, part)) and not _PROSE.fullmatch(part))
+    return bool(
+        looks_so and len(part) <= LONGEST_RULE and any(map(str.isalnum, part)) and not _PROSE.fullmatch(part)
+    )

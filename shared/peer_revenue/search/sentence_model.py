@@ -24,6 +24,9 @@ SHA256 = {
 }
 MOST_TOKENS = 256
 
+# Unless they are told so before they load, these libraries report to their makers.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
+
 
 class SentenceModel:
     def __init__(self, folder: Path, threads: int) -> None:
@@ -35,7 +38,6 @@ class SentenceModel:
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         tokenizer.truncation, tokenizer.padding = Truncation(MOST_TOKENS), None
         self._tokenizer = tokenizer.compile()
-        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         self._session = onnxruntime.InferenceSession(folder / WEIGHTS, options)

@@ -40,6 +40,12 @@ def test_a_paper_with_no_vector_is_not_left_out(embedded):
     assert ask(embedded, WALKING, to="2025-09-01")["by_meaning"] == 1
 
 
+def test_nor_is_it_when_the_sample_of_a_large_store_has_missed_it(embedded, monkeypatch):
+    monkeypatch.setattr("peer_revenue.search.closest.Nearness.share", 1)
+    embedded.settle([entry(embedded.next_day, id="2509.90013", title="Rough ground", abstract=WALKING)])
+    assert numbers(ask(embedded, WALKING))[0] == 13
+
+
 def test_every_title_finds_its_paper_first(embedded):
     assert [numbers(ask(embedded, paper["title"]))[0] for paper in PAPERS] == list(range(1, 13))
 
@@ -60,6 +66,8 @@ def test_operators_category_and_dates_are_obeyed(held, with_vectors, request):
     [
         ("robots (with legs) that walk", "robots (with legs) that walk", []),
         ("robots “on stairs” NOT wheels", "robots “on stairs”", ["“on stairs”", "-wheels"]),
+        ("Has anyone tried robots on ice?", "robots on ice?", []),
+        (f'"{"long " * 70}"', f'"{"long " * 70}"', []),
         ("fast LoRA OR adapter au:Hu", "fast LoRA adapter", ["LoRA OR adapter", "au:Hu"]),
         ('a -0.5 loss on 5" disks', 'a -0.5 loss on 5" disks', []),
         ("tiny quantiz* -(image OR video)", "tiny quantiz*", ["quantiz*", "-(image OR video)"]),

@@ -12,7 +12,7 @@ from peer_revenue.accounts.throttle import Limit, RateWindow
 from peer_revenue.errors import Invalid
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.runtime import current
-from peer_revenue.search.closest import WEAK, Closest, Nearness, rough_stems
+from peer_revenue.search.closest import Closest, Nearness, rough_stems
 from peer_revenue.search.documents import stemmer
 from peer_revenue.search.index import SearchIndex
 from peer_revenue.search.marking import mark, text_of
@@ -28,7 +28,7 @@ from peer_revenue.web.request import client_address
 # A search with fewer hits than this, or with this many words, goes on with the closest papers.
 FEW_HITS, A_SENTENCE = 10, 6
 QUESTIONS = Limit("questions", "questions from one address", 240, 60)
-MOST_CLIENTS = 10_000
+MOST_CLIENTS, MOST_SENTENCES = 10_000, 40
 # Of the papers, those that may be older than an answer says that they go back. A listing cross-lists a few.
 STRAYS = 0.01
 _ALL_BUT_MATHS = re.compile(r"(<math\b.*?</math>)|<(/?(?:p|li|br)\b)?[^>]*>", re.DOTALL)
@@ -114,13 +114,12 @@ def closest_to(
     question = read_question(text)
     nearness = Nearness(current().store, current().files, index, scope, question.rules)
     found = nearness.closest_to_text(question.prose, limit, without)
-    weak = max(nearness.fit(found.asked, found.papers[:FEW_HITS]), default=0) < WEAK
     # A model finds something for any letters at all, but a word or two that no paper has is a name or a slip.
     is_unknown = len(found.asked.stems) < 3 and not any(map(nearness.rarity, found.asked.stems))
-    papers = [] if weak and is_unknown else found.papers
+    papers = [] if found.weak and is_unknown else found.papers
     telling = words_of(question.prose, found.asked.stems)
     results = [explained(nearness, paper, found) for paper in papers]
-    return Answer(results, weak, found.by_meaning, *reach(index, scope), telling)
+    return Answer(results, found.weak, found.by_meaning, *reach(index, scope), telling)
 
 
 def explained(nearness: Nearness, paper: Paper, found: Closest, near: str | None = None) -> Near:
@@ -135,7 +134,7 @@ def explained(nearness: Nearness, paper: Paper, found: Closest, near: str | None
         )
 
     html = _ALL_BUT_MATHS.sub(lambda tag: tag[1] or " " * bool(tag[2]), paper.abstract_html)
-    excerpt = max(_SENTENCE.findall(html), key=nearness_of, default="").strip()
+    excerpt = max(_SENTENCE.findall(html)[:MOST_SENTENCES], key=nearness_of, default="").strip()
     shared = words_of(f"{paper.title_plain} {text_of(excerpt)}", asked)
     return Near(paper, excerpt, shared, near)
 
