@@ -43,7 +43,7 @@ def test_no_page_shifts_overflows_or_has_a_serious_accessibility_finding(new_pag
     sign_up(page)
     page.goto("/abs/2508.00001")
     page.locator("mark").first.click()
-    button = page.get_by_role("button", name="Buy 3 $RSNG")
+    button = page.get_by_role("button", name="Buy $RSNG for up to 500.00")
     expect(button).to_be_visible()
     assert serious_findings(page) == []
     button.click()

@@ -33,6 +33,7 @@ PAGES = [
     "/compare?words=RSNG,MEM",
     "/new-listings",
     "/leaderboard",
+    "/calls",
     "/portfolio",
     "/reading-list",
     "/about",

@@ -15,6 +15,7 @@ from peer_revenue.arxiv.description import Entry
 from peer_revenue.arxiv.schedule import newest_announced, previous_listing_day
 from peer_revenue.cli.stand_ins import run_pricer
 from peer_revenue.clock import system_clock
+from peer_revenue.features.calls.demo import make_demo_calls
 from peer_revenue.features.labs.demo import fill_demo_lab
 from peer_revenue.features.trading.membership import sign_up
 from peer_revenue.features.trading.trading import Broker
@@ -28,8 +29,10 @@ from peer_revenue.store.base import Store
 
 LISTINGS = 45
 PAPERS_A_LISTING = 60
-# Long enough ago for the rivals to be ranked, and for the craze to have been noticed.
+# Long enough ago for the craze to have been noticed.
 LIVELY_LISTINGS = 18
+# The rivals enter at the first of these, and make calls at each. Those of the first have their results.
+CALLED_LISTINGS_AGO = (23, 12, 4)
 NOTICE = "Invented for the demo: this is not a real paper."
 
 
@@ -43,10 +46,12 @@ def fill_demo(store: Store) -> None:
         if day == days[-5]:
             revised = list(_revise(entries, days[-1]))
         record_listing(store, day, entries + (revised if day == days[-1] else []), "import")
-        if day == days[-LIVELY_LISTINGS]:
+        if day == days[-CALLED_LISTINGS_AGO[0]]:
             run_pricer(store)
             _enter_rivals(store, text["rivals"])
             fill_demo_lab(store, text["rivals"], [entry.id for entry in entries], system_clock())
+        if day in (days[-ago] for ago in CALLED_LISTINGS_AGO):
+            make_demo_calls(store, text["rivals"], entries)
     run_pricer(store)
 
 

@@ -1,6 +1,7 @@
 """`peer-revenue players`: who has an account, inviting more, and helping one who is locked out."""
 
 from datetime import timedelta
+from urllib.parse import urlsplit
 
 import click
 
@@ -9,6 +10,7 @@ from peer_revenue.accounts.credentials import issue_recovery_code
 from peer_revenue.accounts.links import create_invitation, revoke_invitations
 from peer_revenue.cli.backup import forget
 from peer_revenue.cli.stores import with_store
+from peer_revenue.features.calls.call import hide_call
 from peer_revenue.features.trading.ledger import LedgerEntry
 from peer_revenue.runtime import current
 from peer_revenue.store.base import Store
@@ -46,6 +48,17 @@ def recover(store: Store, handle: str) -> None:
     """Issue a recovery code for a player who is locked out. Their old one stops working."""
     click.echo(issue_recovery_code(store, handle))
     click.echo("Whoever has this code can take the account, with Recover on the sign-in page.", err=True)
+
+
+@players.command("hide-call")
+@click.argument("call")
+@click.option("--lift", is_flag=True, help="Show it again.")
+@with_store()
+def hide(store: Store, call: str, lift: bool) -> None:
+    """Take a call off the site, given its id or its address. It still counts in its player's record."""
+    call_id = urlsplit(call.strip()).path.rstrip("/").rpartition("/")[2]
+    claim = hide_call(store, call_id, hidden=not lift).claim
+    click.echo(f"The call that {claim} is {'no longer ' if lift else ''}hidden.")
 
 
 @players.command()

@@ -1,6 +1,6 @@
 """From a sealed listing to prices: typeset and count its papers, settle, and reopen the market.
 
-Then come the search index, new words and trends, and labs.
+Then come the results of calls, the search index, new words and trends, and labs.
 
 It does whatever the calendar shows to be undone, so it need not be told what woke it.
 """
@@ -9,6 +9,7 @@ import logging
 from collections.abc import Callable
 from datetime import date
 
+from peer_revenue.features.calls.nightly import resolve_calls
 from peer_revenue.features.labs.nightly import update_labs
 from peer_revenue.features.trading.settlement import begin_settlement, continue_settlement, reopen_market
 from peer_revenue.features.trading.trading import Broker
@@ -33,6 +34,7 @@ def catch_up(broker: Broker, has_time: Callable[[], bool] = lambda: True, files:
     while has_time() and _step(broker, files):
         pass
     reopen_market(broker, has_time)
+    _resolve(store, has_time)
     _index(store, files)
     _discover(store, files)
     update_labs(store, has_time)
@@ -83,6 +85,13 @@ def _publish(store: Store, day: date) -> None:
     calendar.unpublished = [other for other in calendar.unpublished if other != day]
     # A seal written meanwhile brought papers that this pass may have missed.
     store.write([calendar.put(), Check(Seal.key_of(day), seal.revision if seal else 0)])
+
+
+def _resolve(store: Store, has_time: Callable[[], bool]) -> None:
+    try:
+        resolve_calls(store, has_time)
+    except Exception:
+        log.exception("Resolving calls failed. The next run goes on with them.")
 
 
 def _index(store: Store, files: Files | None) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from peer_revenue.accounts.account import DELETED, ROSTER, Account, read_roster
 from peer_revenue.errors import Invalid, Rejected
+from peer_revenue.features.calls.call import OPEN
 from peer_revenue.features.for_you.background import PROGRESS
 from peer_revenue.features.mail.subscription import Subscription
 from peer_revenue.features.overview.subjects import SortedListings
@@ -54,10 +55,15 @@ def export_lines(store: Store) -> Iterator[str]:
 
 
 def _activity(store: Store) -> list[Item | None]:
-    """Every trade, settlement, sign-up and deletion changes one of these."""
+    """Every trade, call, settlement, sign-up and deletion changes one of these."""
     if store.scans_a_snapshot:
         return []
-    return [store.get(CALENDAR), *each_item(store, STOCKS), *each_item(store, ROSTER)]
+    return [
+        store.get(CALENDAR),
+        *each_item(store, STOCKS),
+        *each_item(store, ROSTER),
+        *each_item(store, OPEN),
+    ]
 
 
 def restore_lines(

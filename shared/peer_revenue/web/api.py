@@ -1,12 +1,13 @@
 """What a JSON route takes and gives, and how its values are written."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Generic, Self, TypeVar
 
-from aws_lambda_powertools.event_handler.openapi.params import Query
+from aws_lambda_powertools.event_handler.openapi.params import Header, Query
 from aws_lambda_powertools.shared.cookies import Cookie
 from pydantic import BeforeValidator, Field
 
@@ -19,6 +20,7 @@ ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
 
 Limit = Annotated[int, Query(ge=1, le=100)]
 Cursor = Annotated[str | None, Query(max_length=200, description="The `next` of the previous page.")]
+OptionalKey = Annotated[str | None, Header(alias="Idempotency-Key", max_length=255)]
 # A view is given cents or a Decimal, and writes them as text.
 Money = Annotated[
     str,
@@ -66,6 +68,19 @@ class Reply(Generic[Shown]):
 def price_text(value: Decimal | None) -> str | None:
     # Adding zero turns -0.0000 into 0.0000.
     return None if value is None else f"{four_places(value) + 0:f}"
+
+
+def one_line(text: str) -> str:
+    line = unicodedata.normalize("NFC", " ".join(text.split()))
+    if any(unicodedata.category(character) == "Cc" for character in line):
+        raise ValueError("The text has a control character in it.")
+    return line
+
+
+def visible(text: str) -> str:
+    if not any(unicodedata.category(character)[0] in "LNPS" for character in text):
+        raise ValueError("The text is blank.")
+    return text
 
 
 Filter = Annotated[str | None, Query(max_length=60)]

@@ -62,7 +62,7 @@ def test_a_lab_from_its_making_to_a_removal(new_page, site):
     site.settle(reasoning=8)
     owner.goto("/labs")
     expect(owner.locator(".why")).to_have_text(f"bo: {NOTE}")
-    expect(owner.locator("#league tbody tr").first).to_contain_text("Best call: bought $RSNG")
+    expect(owner.locator("#league tbody tr").first).to_contain_text("Best trade: bought $RSNG")
     owner.get_by_role("button", name="1 vote for").click()
     expect(owner.get_by_role("button", name="2 votes for")).to_be_focused()
     owner.get_by_role("button", name="Take off").click()

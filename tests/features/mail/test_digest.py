@@ -80,6 +80,23 @@ def test_a_player_is_told_each_nights_result_once_and_nothing_after_they_have_so
     assert mailing.send() == []
 
 
+def test_the_result_of_a_call_is_worth_a_mail_though_its_position_is_closed(mailing):
+    mailing.settle(reasoning=3)
+    token = mailing.subscriber(keywords=["quokka"])
+    mailing.order(token, "buy", 5)
+    call = mailing.api("POST", "/calls", {"ticker": "RSNG", "reason": "Why not?"}, token).json
+    mailing.order(token, "sell", 5)
+    for _ in range(19):
+        mailing.settle(reasoning=9)
+    mailing.send()
+    mailing.settle(reasoning=9)
+    (mail,) = mailing.send()
+    assert "Your call that $RSNG will rise was right: it rose" in text_of(mail)
+    assert f"{SITE}/calls/{call['id']}" in text_of(mail, "html")
+    mailing.settle()
+    assert mailing.send() == []
+
+
 def test_a_first_mail_tells_the_result_of_its_own_day(mailing):
     mailing.settle(reasoning=3)
     token = mailing.sign_up()

@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 
 import pytest
@@ -117,6 +118,17 @@ def test_a_loss_that_rounds_to_nothing_has_no_minus(market):
     market.order(token, "buy", 1)
     market.settle(reasoning=3)
     assert "Foresight of +0.0%" in told(look(market, token))
+
+
+def test_a_shorts_gain_is_told_as_a_shorts(market):
+    token = market.sign_up()
+    market.order(token, "short", 30)
+    market.settle(reasoning=1)
+    assert re.search(
+        r"Your short in \$RSNG \+[\d,]+: only one paper used it, against 3.0", told(look(market, token))
+    )
+    market.settle(reasoning=5)
+    assert re.search(r"Your short in \$RSNG −[\d,]+: five papers used it\.$", look(market, token)["headline"])
 
 
 def test_a_short_warns_as_it_nears_its_end_and_says_when_it_has_failed(market):

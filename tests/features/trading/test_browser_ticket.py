@@ -1,6 +1,5 @@
 """The ticket when replies are lost, the market is closed, or the player changes under it."""
 
-import re
 from decimal import Decimal
 
 from playwright.sync_api import expect
@@ -20,12 +19,12 @@ def test_a_lost_reply_is_looked_into_before_another_order_is_taken(page, site):
     start_signed_in(page, site)
     ticket = open_ticket(page)
     page.route("**/orders", lose_reply)
-    confirm(ticket, "Buy 3 $RSNG")
+    confirm(ticket, "Buy $RSNG for up to 500.00")
     expect(ticket).to_contain_text("You hold 3 shares")
 
     page.route("**/orders/checks", lambda route: route.abort())
     open_ticket(page).get_by_role("button", name="2,000").click()
-    ticket.get_by_role("button", name="Buy 14 $RSNG").click()
+    ticket.get_by_role("button", name="Buy $RSNG for up to 2,000.00").click()
     expect(ticket.get_by_role("alert")).to_contain_text("may have been placed")
     expect(ticket.locator("form")).to_be_hidden()
     expect(open_ticket(page, "memory").get_by_role("alert")).to_contain_text("may have been placed")
@@ -41,13 +40,13 @@ def test_a_lost_reply_is_looked_into_before_another_order_is_taken(page, site):
     page.locator("mark", has_text="Reasoning").first.click()
     stray = []
     page.route("**/orders", lambda route: (stray.append(route.request), route.abort()), times=1)
-    ticket.get_by_role("button", name="Buy 3 $RSNG").click()
+    ticket.get_by_role("button", name="Buy $RSNG for up to 500.00").click()
     expect(ticket).to_contain_text("nothing was traded")
     key = {"Idempotency-Key": stray[0].headers["idempotency-key"]}
     late = site.api("POST", "/orders", stray[0].post_data_json, token_of(site), key)
     assert late.refusal == (409, "order_abandoned")
     ticket.get_by_label("Price guard").select_option("Any price")
-    confirm(ticket, "Buy 3 $RSNG")
+    confirm(ticket, "Buy $RSNG for up to 500.00")
     placed = site.get("/orders", token_of(site))["orders"]
     assert (len(placed), placed[0]["limit_price"]) == (3, None)
 
@@ -79,7 +78,7 @@ def test_signing_in_as_someone_short_leaves_the_side_as_it_was_chosen(page, site
     ticket = open_ticket(page)
     ticket.get_by_role("button", name="Sign in instead").click()
     fill_in(ticket)
-    ticket.get_by_role("button", name="Sign in and buy 3 $RSNG").click()
+    ticket.get_by_role("button", name="Sign in and buy $RSNG for up to 500.00").click()
     expect(ticket.get_by_role("alert")).to_contain_text("Cover your short in $RSNG first")
     expect(ticket.get_by_role("radio", name="Buy")).to_be_checked()
     expect(ticket.locator("form .primary")).to_have_text("Buy")
@@ -94,13 +93,13 @@ def test_the_answer_to_a_closed_ticket_is_not_shown_under_the_next_word(page, si
     ticket, held = open_ticket(page), []
     page.route("**/orders", lambda route: held.append(route))
     with page.expect_request("**/orders"):
-        ticket.get_by_role("button", name="Buy 3 $RSNG").click()
+        ticket.get_by_role("button", name="Buy $RSNG for up to 500.00").click()
     page.keyboard.press("Escape")
     page.locator("mark", has_text="memory").first.click()
     expect(ticket).to_contain_text("Getting the price")
     held[0].continue_()
     expect(page.locator("#notices")).to_contain_text("Bought 3 $RSNG")
-    expect(ticket.get_by_role("button", name=re.compile(r"Buy \d+ \$MEM"))).to_be_enabled()
+    expect(ticket.get_by_role("button", name="Buy $MEM for up to")).to_be_enabled()
     expect(ticket).not_to_contain_text("RSNG")
 
 
@@ -130,7 +129,7 @@ def test_a_sign_up_whose_reply_is_lost_still_gives_a_working_code_that_escape_ke
     ticket = open_ticket(page)
     page.route("**/accounts", lose_reply)
     fill_in(ticket)
-    confirm(ticket, "Sign up and buy 3 $RSNG")
+    confirm(ticket, "Sign up and buy $RSNG for up to 500.00")
     code = ticket.locator("code").inner_text()
     page.keyboard.press("Escape")
     expect(page.get_by_text(code)).to_be_in_viewport()
@@ -156,4 +155,4 @@ def test_with_an_ended_sign_in_the_ticket_says_so_and_goes_on_to_the_sale(page, 
     expect(page.locator("#notices")).to_contain_text("Your sign-in has ended")
     expect(open_ticket(page).get_by_text("Your sign-in has ended")).to_be_visible()
     fill_in(ticket)
-    confirm(ticket, "Sign in and buy 3 $RSNG")
+    confirm(ticket, "Sign in and buy $RSNG for up to 500.00")

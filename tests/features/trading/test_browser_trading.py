@@ -53,7 +53,7 @@ def test_a_double_click_on_a_slow_connection_places_one_order(page, site):
     ticket, held = open_ticket(page), []
     page.route("**/orders", lambda route: held.append(route))
     with page.expect_request("**/orders"):
-        ticket.get_by_role("button", name="Buy 3 $RSNG").dblclick()
+        ticket.get_by_role("button", name="Buy $RSNG for up to 500.00").dblclick()
     # Requests leave in order, so once this one is back, any second order is among those held.
     page.evaluate("() => fetch('/api/v1/status').then(() => {})")
     for route in held:
@@ -66,14 +66,14 @@ def test_the_guard_refuses_a_price_that_has_moved_and_shows_the_new_one(page, si
     start_signed_in(page, site)
     ticket = open_ticket(page)
     ticket.get_by_label("Price guard").select_option("This price only")
-    expect(ticket.get_by_role("button", name="Buy 3 $RSNG")).to_be_enabled()
+    expect(ticket.get_by_role("button", name="Buy $RSNG for up to 500.00")).to_be_enabled()
     before = ticket.locator("dd").last.inner_text()
     site.order(site.sign_up("bob"), "buy", 1)
-    ticket.get_by_role("button", name="Buy 3 $RSNG").click()
+    ticket.get_by_role("button", name="Buy $RSNG for up to 500.00").click()
     expect(ticket.get_by_role("alert")).to_contain_text("past your guard")
     assert orders(site) == []
     expect(ticket.locator("dd").last).not_to_have_text(before)
-    confirm(ticket, "Buy 3 $RSNG")
+    confirm(ticket, "Buy $RSNG for up to 500.00")
     assert orders(site) == [("buy", "filled")]
 
 
@@ -134,7 +134,7 @@ def test_the_second_tap_of_two_does_not_land_on_the_receipt(new_page):
     page = new_page(viewport={"width": 360, "height": 740})
     sign_up(page)
     ticket = open_ticket(page)
-    button = ticket.get_by_role("button", name="Buy 3 $RSNG")
+    button = ticket.get_by_role("button", name="Buy $RSNG for up to 500.00")
     button.hover()
     box = button.bounding_box()
     point = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
@@ -166,7 +166,7 @@ def test_short_and_cover(page, site):
     ticket.get_by_role("radio", name="Short").check()
     expect(ticket).to_contain_text("From your cash")
     shown = Decimal(ticket.locator("dd").last.inner_text())
-    confirm(ticket, "Short 3 $RSNG")
+    confirm(ticket, "Short $RSNG for up to 500.00")
     assert (me(site)["positions"][0]["shares"], Decimal(me(site)["cash"])) == (-3, 10_000 - shown)
     site.settle(reasoning=1)
     site.settle(reasoning=1)

@@ -1,10 +1,8 @@
 """Making, joining, reading and running a lab, and its list of papers. No answer here may be cached."""
 
-import unicodedata
 from typing import Annotated
 
 from aws_lambda_powertools.event_handler import Response
-from aws_lambda_powertools.event_handler.openapi.params import Header
 from pydantic import AfterValidator, Field
 
 from peer_revenue.features.labs import journal_club, membership
@@ -12,29 +10,14 @@ from peer_revenue.features.labs.lab import MAX_MEMBERS, lab_for_member, read_own
 from peer_revenue.features.labs.views import LabView, papers_of, view_of
 from peer_revenue.model import Model
 from peer_revenue.runtime import current
-from peer_revenue.web.api import Body, View
+from peer_revenue.web.api import Body, OptionalKey, View, one_line, visible
 from peer_revenue.web.auth import account_id, caller
 from peer_revenue.web.tex.bibtex import MOST_AUTHORS, bibtex_entry
-
-OptionalKey = Annotated[str | None, Header(alias="Idempotency-Key", max_length=255)]
-
-
-def _one_line(text: str) -> str:
-    line = unicodedata.normalize("NFC", " ".join(text.split()))
-    if any(unicodedata.category(character) == "Cc" for character in line):
-        raise ValueError("The text has a control character in it.")
-    return line
-
-
-def _visible(name: str) -> str:
-    if not any(unicodedata.category(character)[0] in "LNPS" for character in name):
-        raise ValueError("A lab needs a name.")
-    return name
 
 
 class LabName(Body):
     name: Annotated[
-        str, Field(min_length=1, max_length=60), AfterValidator(_one_line), AfterValidator(_visible)
+        str, Field(min_length=1, max_length=60), AfterValidator(one_line), AfterValidator(visible)
     ]
 
 
@@ -133,7 +116,7 @@ class NamedPaper(Body):
 
 
 class NewSuggestion(NamedPaper):
-    note: Annotated[str, Field(max_length=280), AfterValidator(_one_line)] = ""
+    note: Annotated[str, Field(max_length=280), AfterValidator(one_line)] = ""
 
 
 class PaperVote(NamedPaper):

@@ -13,7 +13,7 @@ from peer_revenue.store.base import Key, Store
 from peer_revenue.store.record import Record
 
 
-class Call(Model):
+class BestTrade(Model):
     ticker: str
     short: bool
     # What the index gave, in cents.
@@ -33,7 +33,8 @@ class Honours(Record):
 
     lab_id: str
     day: date | None = None
-    best_calls: dict[str, Call] = {}
+    # Each member's best trade. It has nothing to do with public calls.
+    best_calls: dict[str, BestTrade] = {}
     winners: list[MonthWinner] = []
 
 

@@ -1,4 +1,4 @@
-"""Once the market has reopened: each member's best call, and the winner of a month that has ended."""
+"""Once the market has reopened: each member's best trade, and the winner of a month that has ended."""
 
 import logging
 from collections import Counter
@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from peer_revenue.accounts.account import Account
 from peer_revenue.features.labs.lab import LABS, Lab, Member, find_lab
-from peer_revenue.features.labs.league import Call, MonthWinner, read_honours, score_of
+from peer_revenue.features.labs.league import BestTrade, MonthWinner, read_honours, score_of
 from peer_revenue.features.labs.membership import tidy
 from peer_revenue.features.results.profit import read_profit
 from peer_revenue.features.trading.rankings import marks_between
@@ -70,24 +70,27 @@ def _update_lab(store: Store, lab_id: str, day: date, quotes: Mapping[str, Quote
         return
     accounts = Account.get_many(store, map(Account.key_of, lab.members)).values()
     players = sorted((account for account in accounts if account.orders_placed), key=lambda one: one.handle)
-    calls = {player.id: _best_call(store, player, lab.members[player.id], quotes) for player in players}
+    trades = {player.id: _best_trade(store, player, lab.members[player.id], quotes) for player in players}
     first = honours.day or min(member.since or member.joined.date() for member in lab.members.values())
     winners = (_winner(store, lab, players, *month) for month in _ended_months(first, day))
-    honours.day, honours.best_calls = day, {account_id: call for account_id, call in calls.items() if call}
+    honours.day, honours.best_calls = day, {account_id: best for account_id, best in trades.items() if best}
     honours.winners += filter(None, winners)
     # Read again, so that a busy lab does not have all this done twice, and a deleted one gains no item.
     if lab := find_lab(store, lab_id):
         store.write([lab.unchanged(), honours.put()])
 
 
-def _best_call(store: Store, account: Account, member: Member, quotes: Mapping[str, Quote]) -> Call | None:
+def _best_trade(
+    store: Store, account: Account, member: Member, quotes: Mapping[str, Quote]
+) -> BestTrade | None:
     """The word whose index has given them most since they joined. As with Foresight, hype counts for nothing."""
     profit = read_profit(store, account, quotes, member.entries, member.since)
     gains = Counter[tuple[str, bool]]()
     for row in (*profit.open, *profit.closed):
         gains[row.ticker, row.shares < 0] += row.papers
     return next(
-        (Call(ticker=word, short=short, gain=gain) for (word, short), gain in (+gains).most_common(1)), None
+        (BestTrade(ticker=word, short=short, gain=gain) for (word, short), gain in (+gains).most_common(1)),
+        None,
     )
 
 

@@ -6,16 +6,17 @@ from decimal import Decimal
 from pydantic import Field
 
 from peer_revenue.accounts.tokens import Caller
+from peer_revenue.features.calls.public import CallView, calls_of_players
 from peer_revenue.features.labs.journal_club import Suggestion, read_suggestions, traces_of
 from peer_revenue.features.labs.lab import Lab, Member, read_own_labs
-from peer_revenue.features.labs.league import Call, League, MonthWinner, read_honours, read_league
+from peer_revenue.features.labs.league import BestTrade, League, MonthWinner, read_honours, read_league
 from peer_revenue.model import Model
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.store.base import Store
 from peer_revenue.web.api import Money, Price, View
 
 
-class BestCallView(View):
+class BestTradeView(View):
     ticker: str
     short: bool
     gain: Money
@@ -28,7 +29,7 @@ class MemberView(View):
     rank: int | None
     foresight: Price
     month_foresight: Price
-    best_call: BestCallView | None
+    best_call: BestTradeView | None = Field(description="Their best trade, which is no public call.")
 
 
 class WinnerView(View):
@@ -58,18 +59,19 @@ class LabView(View):
     day: date | None
     members: list[MemberView]
     winners: list[WinnerView]
+    calls: list[CallView]
     papers: list[SuggestionView]
 
 
 def _member(lab: Lab, league: League, account_id: str, place: int) -> MemberView:
-    score, call = league.scores.get(account_id), league.honours.best_calls.get(account_id)
+    score, best = league.scores.get(account_id), league.honours.best_calls.get(account_id)
     return MemberView.of(
         lab.members[account_id],
         handle=league.handles[account_id],
         rank=place if score else None,
         foresight=score.since_joining if score else Decimal(0),
         month_foresight=score.month if score else Decimal(0),
-        best_call=call if score else None,
+        best_call=best if score else None,
     )
 
 
@@ -105,6 +107,7 @@ def view_of(store: Store, lab: Lab, reader: Caller) -> LabView:
             WinnerView.of(one, month=f"{one.month:%Y-%m}", handle=league.handles.get(one.account_id))
             for one in reversed(league.honours.winners)
         ],
+        calls=calls_of_players(store, lab.members),
         papers=[_suggestion(one, paper, league, reader_id) for one, paper in papers_of(store, lab)],
     )
 
@@ -117,7 +120,7 @@ class OwnPartInLab(Model):
     # By paper, the line that they added it with.
     added: dict[str, str]
     votes: list[str]
-    best_call: Call | None
+    best_call: BestTrade | None
     months_won: list[MonthWinner]
 
 

@@ -49,7 +49,9 @@ class Composer:
         # The result is for the mail's own days, whenever the player last looked at the site.
         news = news_since(self._store, account, subscription.seen or Seen(day=subscription.covered))
         # A standing is not news enough for a mail of its own.
-        is_news = sections or news.gain or news.failed or news.orders or account.portfolio.positions
+        is_news = (
+            sections or news.gain or news.failed or news.orders or news.calls or account.portfolio.positions
+        )
         return Digest(since, self.until, sections, sentences(news) if is_news else [], news.seen, new)
 
     def sections(self, interests: Interests, since: date, mailed: Collection[str] = ()) -> list[Section]:

@@ -18,12 +18,14 @@ from peer_revenue.web.auth import caller
 class Look(Body):
     day: date
     entries: Annotated[int, Field(ge=0)]
+    results: Annotated[int | None, Field(ge=0)] = None
 
 
 class WordGainView(View):
     ticker: str
     gain: Money
     papers: int
+    short: bool
 
 
 class NewsView(View):
@@ -66,13 +68,15 @@ def get_news() -> NewsView:
         rank=news.seen.place if news.seen else None,
         rank_before=news.place_before,
         provisional=not news.mark or news.mark.settlements < RANKED_AFTER,
-        look=Look(day=news.seen.day, entries=news.seen.entries) if news.seen else None,
+        look=Look(day=news.seen.day, entries=news.seen.entries, results=news.seen.results)
+        if news.seen
+        else None,
     )
 
 
 def post_look(look: Look) -> None:
     """Say that you have seen it."""
-    record_look(current().store, caller().account.id, look.day, look.entries)
+    record_look(current().store, caller().account.id, look.day, look.entries, look.results)
 
 
 def get_profit() -> ProfitView:

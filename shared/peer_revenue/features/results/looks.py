@@ -16,6 +16,8 @@ class Seen(Model):
     place: int | None = None
     # Words are added some time after their listing settles. These tickers had been.
     new_words: list[str] = []
+    # So are calls resolved. This many of theirs had been, if that is known.
+    results: int | None = None
 
 
 class Looks(Record):

@@ -5,6 +5,8 @@ from datetime import date
 from decimal import Decimal
 
 from peer_revenue.accounts.account import Account, read_account, unless_closing
+from peer_revenue.features.calls.call import TrackRecord, read_record
+from peer_revenue.features.calls.public import CallView, with_ids
 from peer_revenue.features.discovery.new_words import NewWord, read_new_words
 from peer_revenue.features.results.looks import Looks, Seen, last_look_before
 from peer_revenue.features.results.profit import (
@@ -52,6 +54,8 @@ class News:
     at_risk: list[ShortAtRisk] = field(default_factory=list)
     # Queued orders that were filled or rejected.
     orders: list[Order] = field(default_factory=list)
+    # Their calls that have come out right or wrong.
+    calls: list[CallView] = field(default_factory=list)
     mark: Mark | None = None
     place_before: int | None = None
     # A player can also lack a place for being suspended, or until the first settlement after an upgrade.
@@ -62,7 +66,8 @@ class News:
 def news_since(store: Store, account: Account, seen: Seen | None = None) -> News:
     """Without `seen`, since the player last looked before the newest listing settled. It only reads."""
     leaderboard, newest = read_leaderboard(store), read_new_words(store, NEW_WORDS_TOLD)[0]
-    now = _seen_now(account, leaderboard, newest)
+    record = read_record(store, account.id)
+    now = _seen_now(account, leaderboard, newest, record.results)
     news = News(now, plays=account.orders_placed > 0)
     if not now:
         return news
@@ -80,6 +85,7 @@ def news_since(store: Store, account: Account, seen: Seen | None = None) -> News
         news.gain = marks[-1].worth - (start.worth if start else STARTING_CASH) if marks else 0
         news.place_before = seen.place if seen else None
         news.at_risk = _shorts_at_risk(store, account)
+        news.calls = _new_results(store, record, seen, since)
         _add_trading(store, account, news, since, now.day, seen)
     news.new_words = [
         word
@@ -90,7 +96,7 @@ def news_since(store: Store, account: Account, seen: Seen | None = None) -> News
     return news
 
 
-def _seen_now(account: Account, leaderboard: Leaderboard, newest: list[NewWord]) -> Seen | None:
+def _seen_now(account: Account, leaderboard: Leaderboard, newest: list[NewWord], results: int) -> Seen | None:
     if not leaderboard.day:
         return None
     return Seen(
@@ -98,7 +104,14 @@ def _seen_now(account: Account, leaderboard: Leaderboard, newest: list[NewWord])
         entries=account.ledger_length,
         place=leaderboard.tables.place_of(account.id),
         new_words=[word.ticker for word in newest if word.day == leaderboard.day],
+        results=results,
     )
+
+
+def _new_results(store: Store, record: TrackRecord, seen: Seen | None, since: date) -> list[CallView]:
+    if seen and seen.results is not None:
+        return with_ids(store, record.latest[::-1][: record.results - seen.results])
+    return [call for call in with_ids(store, record.latest) if call.ended and call.ended > since]
 
 
 def _shorts_at_risk(store: Store, account: Account) -> list[ShortAtRisk]:
@@ -135,10 +148,12 @@ def _add_trading(
 
 
 @retried
-def record_look(store: Store, account_id: str, day: date, entries: int) -> None:
-    """The player has seen the news up to that listing and ledger entry. If another has settled since, it is ignored."""
+def record_look(store: Store, account_id: str, day: date, entries: int, results: int | None = None) -> None:
+    """They have seen the news up to that listing, entry and result. After a newer listing, it is ignored."""
     account = read_account(store, account_id)
-    now = _seen_now(account, read_leaderboard(store), read_new_words(store, NEW_WORDS_TOLD)[0])
+    resolved = read_record(store, account_id).results
+    told = resolved if results is None else min(results, resolved)
+    now = _seen_now(account, read_leaderboard(store), read_new_words(store, NEW_WORDS_TOLD)[0], told)
     if not now or now.day != day:
         return
     now.entries = min(entries, now.entries)
@@ -147,6 +162,7 @@ def record_look(store: Store, account_id: str, day: date, entries: int) -> None:
         looks.before = looks.latest
     elif looks.revision:
         now.entries = max(now.entries, looks.latest.entries)
+        now.results = max(told, looks.latest.results or 0)
         if now == looks.latest:
             return
     looks.latest = now

@@ -200,6 +200,8 @@ class WordGain:
     expected: float
     # The newest listing with such a paper.
     last_used: date | None
+    # Whether it was only ever short meanwhile.
+    short: bool
 
 
 def word_gains(
@@ -227,12 +229,17 @@ def word_gains(
         gains[largest[0]] += total - gains.total()
     held_from = {trade.ticker: trade.day for trade in reversed(between)} | dict.fromkeys(ends[0][2], since)
     held_until = {trade.ticker: trade.day for trade in between} | dict.fromkeys(ends[1][2], until)
+    owned = {trade.ticker for trade in between if trade.moved.kind in ("buy", "sell")}
+    owned |= {ticker for ticker, position in ends[1][2].items() if position.shares > 0}
     return [
-        _told(store, one, gains[one], from_papers[one], held_from[one], held_until[one]) for one in largest
+        _told(store, one, gains[one], from_papers[one], held_from[one], held_until[one], one not in owned)
+        for one in largest
     ]
 
 
-def _told(store: Store, ticker: str, gain: int, from_papers: int, since: date, until: date) -> WordGain:
+def _told(
+    store: Store, ticker: str, gain: int, from_papers: int, since: date, until: date, short: bool
+) -> WordGain:
     first, *later = read_history(store, ticker, str(since), min((until - since).days, LONGEST_ABSENCE) + 1)
     points = [point for point in later if point.day <= until]
     return WordGain(
@@ -242,4 +249,5 @@ def _told(store: Store, ticker: str, gain: int, from_papers: int, since: date, u
         papers=sum(point.papers for point in points),
         expected=round(float(first.index or 0) * sum(point.total for point in points) / 1000, 1),
         last_used=max((point.day for point in points if point.papers), default=None),
+        short=short,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from peer_revenue.features.calls.public import CallView
 from peer_revenue.features.results.news import News
 from peer_revenue.features.results.profit import WordGain
 from peer_revenue.features.trading.orders import Order
@@ -25,7 +26,8 @@ def headline(news: News) -> str:
     """One line: the gain, and whatever matters most. Empty if there is nothing to say."""
     urgent = [f"Your short in ${trade.ticker} failed." for trade in news.failed]
     urgent += [f"Your short in ${short.ticker} is near its end." for short in news.at_risk]
-    urgent += [f"${word.ticker} {_signed(word.gain)}: {_usage(word)}." for word in news.words]
+    urgent += [f"Your call that {call.claim} was {call.status}." for call in news.calls]
+    urgent += [f"{_gain(word)}." for word in news.words]
     return " ".join([*([_total(news)] if news.listings else []), *urgent[:1]])
 
 
@@ -34,6 +36,7 @@ def sentences(news: News) -> list[Sentence]:
     return [
         *([Sentence(text=_total(news))] if news.listings else []),
         *_shorts(news),
+        *map(_call, news.calls),
         *_words(news),
         *map(_order, news.orders),
         *_standing(news),
@@ -59,8 +62,16 @@ def _total(news: News) -> str:
     return f"{_signed(news.gain) if news.gain else 'No change'} {when}."
 
 
-def _usage(word: WordGain) -> str:
-    return f"{_counted(word.papers, 'paper')} used it" if word.from_papers else "hype and fees"
+def _gain(word: WordGain) -> str:
+    """A short gains by the papers that did not come."""
+    only = "only " if word.short and word.from_papers > 0 and word.papers else ""
+    cause = f"{only}{_counted(word.papers, 'paper')} used it" if word.from_papers else "hype and fees"
+    return f"{'Your short in ' if word.short else ''}${word.ticker} {_signed(word.gain)}: {cause}"
+
+
+def _call(call: CallView) -> Sentence:
+    text = f"Your call that {call.claim} was {call.status}: it {call.outcome}."
+    return Sentence(text=text, path=f"/calls/{call.id}", linked=call.claim)
 
 
 def _about(ticker: str, text: str, *, warning: bool = False) -> Sentence:
@@ -85,7 +96,7 @@ def _shorts(news: News) -> Iterator[Sentence]:
 
 def _words(news: News) -> Iterator[Sentence]:
     for word in news.words:
-        text, other = f"${word.ticker} {_signed(word.gain)}: {_usage(word)}", word.gain - word.from_papers
+        text, other = _gain(word), word.gain - word.from_papers
         if word.from_papers:
             text += f", against {word.expected:,.{0 if word.expected >= 10 else 1}f} expected"
             if abs(other) > abs(word.from_papers):

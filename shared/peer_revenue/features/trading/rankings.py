@@ -1,12 +1,14 @@
 """Marks, each an account valued at one settlement, and the rankings that they make."""
 
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from datetime import date
 from decimal import Decimal
 from typing import Literal
 
 from peer_revenue.accounts.account import Account, personal_key
 from peer_revenue.market.portfolio import RANKED_AFTER, STARTING_CASH, capital_of, daily_return
+from peer_revenue.market.quote import Quote
 from peer_revenue.model import Model
 from peer_revenue.papers.stocks import Stock
 from peer_revenue.store.base import Key, Put, Store
@@ -17,6 +19,7 @@ Ranking = Literal["foresight", "worth"]
 Table = Ranking | Literal["provisional"]
 Period = Literal["all", "month"]
 PLACES = 100
+FEWEST_HOLDERS = 5
 
 GROWTH_PLACES = Decimal("1e-10")
 
@@ -82,6 +85,26 @@ def remove_from_rankings(store: Store, account_id: str) -> Put:
     leaderboard = read_leaderboard(store)
     leaderboard.tables = leaderboard.tables.without({account_id})
     return leaderboard.put()
+
+
+class Holders(Record):
+    """How many players were long and short in each word at the last close. Live counts would show who had traded."""
+
+    KEY = Key("meta", "holders")
+    long: Counter[str] = Counter()
+    short: Counter[str] = Counter()
+
+    def count(self, accounts: Iterable[Account], quotes: Mapping[str, Quote]) -> None:
+        for account in accounts:
+            for ticker, position in account.portfolio.positions.items():
+                if account.state == "active" and not position.has_failed(quotes[ticker]):
+                    (self.long if position.shares > 0 else self.short)[ticker] += 1
+
+    def shown(self, ticker: str) -> list[str]:
+        """Long and short, in words. Empty while both are so few that they might be identified."""
+        sides = self.long[ticker], self.short[ticker]
+        told = [f"{one:,}" if one >= FEWEST_HOLDERS else f"fewer than {FEWEST_HOLDERS}" for one in sides]
+        return told if max(sides) >= FEWEST_HOLDERS else []
 
 
 class Mark(Record):

@@ -9,7 +9,14 @@ from datetime import date, datetime
 from peer_revenue.accounts.account import ROSTER, Account
 from peer_revenue.arxiv.schedule import announcement, next_listing_day
 from peer_revenue.features.trading.ledger import post
-from peer_revenue.features.trading.rankings import Mark, Tables, Valuer, enter_marks, read_leaderboard
+from peer_revenue.features.trading.rankings import (
+    Holders,
+    Mark,
+    Tables,
+    Valuer,
+    enter_marks,
+    read_leaderboard,
+)
 from peer_revenue.features.trading.trading import Broker
 from peer_revenue.market.portfolio import forfeit
 from peer_revenue.papers.calendar import Calendar, read_calendar
@@ -34,6 +41,7 @@ class Settlement(Record):
     # Marked accounts whose shorts have failed, with the word.
     failed: list[tuple[str, str]] = []
     tables: Tables
+    holders: Holders = Holders()
 
     def is_behind(self, stock: Stock) -> bool:
         return (stock.day or date.min) < self.day
@@ -91,6 +99,7 @@ def _mark_next(store: Store, settlement: Settlement, previous: date | None, valu
     last_by_account = {mark.account_id: mark for mark in last.values()}
     marked = [(account, valuer.mark(account, last_by_account.get(account.id))) for account in accounts]
     enter_marks(settlement.tables, marked)
+    settlement.holders.count(accounts, valuer.quotes)
     settlement.failed = [
         (account.id, ticker)
         for account in accounts
@@ -125,7 +134,7 @@ def _finish(store: Store, calendar: Calendar, settlement: Settlement) -> None:
     )
     calendar.settling, calendar.settled, calendar.passed = None, settlement.day, settlement.day
     del calendar.awaited[settlement.day]
-    store.write([calendar.put(), leaderboard.put(), settlement.delete()])
+    store.write([calendar.put(), leaderboard.put(), settlement.holders.put_regardless(), settlement.delete()])
 
 
 @retried

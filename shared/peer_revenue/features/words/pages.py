@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from peer_revenue.errors import Invalid
+from peer_revenue.features.calls.public import open_calls
 from peer_revenue.features.discovery.new_words import read_new_words, read_waiting, why_added
+from peer_revenue.features.trading.rankings import Holders
 from peer_revenue.features.trends.records import read_fields
 from peer_revenue.market.quote import DORMANT_BELOW
 from peer_revenue.market.typed import MAX_COMPARED, compared_tickers
@@ -106,6 +108,8 @@ def word_page(ticker: str) -> Page:
         paper_list=read_paper_list(store, Selection(stocks=[stock])),
         used_in=read_fields(store, stock.ticker),
         why=why_added(store, stock),
+        calls=open_calls(store, stock.ticker),
+        holders=Holders().load(store).shown(stock.ticker),
     )
 
 

@@ -5,12 +5,16 @@ from contextlib import suppress
 
 from peer_revenue.accounts.account import Account
 from peer_revenue.arxiv.schedule import newest_announced
+from peer_revenue.features.calls.call import CALLS, Call
 from peer_revenue.features.trading.ledger import LedgerEntry
 from peer_revenue.features.trading.orders import Order
 from peer_revenue.market.trade import Terms
 from peer_revenue.papers.stocks import HistoryPoint, Stock
-from peer_revenue.store.base import Put
+from peer_revenue.store.base import Delete, Put
 from tests.features.trading.simulation import model
+
+# Not 20, so that calls fall due many times in a run.
+CALL_LISTINGS = 2
 
 
 class Breach(BaseException):
@@ -38,7 +42,8 @@ class Referee:
         self.words = defaultdict(model.Word)
         self.players = defaultdict(model.Player)
         self.leaving = set()
-        self.orders, self.keys = {}, {}
+        self.orders, self.keys, self.calls = {}, {}, {}
+        self.indexes = defaultdict(dict)
         self.events = Counter()
 
     def committed(self, actions):
@@ -60,6 +65,47 @@ class Referee:
             self.compare_account(account)
         for stock in written(actions, Stock, "stock"):
             self.compare_stock(stock)
+        for action in (action for action in actions if action.key.pk == CALLS):
+            if not isinstance(action, Delete):
+                self._called(Call.model_validate_json(action.body))
+            elif call := self.calls.pop(action.key.sk, None):
+                require(call.account_id in self.leaving, "a call was erased")
+
+    def course(self, call):
+        """The index with every listing that had been announced when it was made, and all that have settled since."""
+        start = max(day for day in self.listings if day <= newest_announced(call.made))
+        return [index for day, index in self.indexes[call.ticker].items() if day >= start]
+
+    def _called(self, call):
+        was, self.calls[call.id] = self.calls.get(call.id), call
+        self.events[f"call {call.status}"] += 1
+        if was:
+            require(
+                not was.result and len(course := self.course(call)) > CALL_LISTINGS,
+                "a call ended early, or twice",
+            )
+            change = round(course[CALL_LISTINGS], 4) / round(course[0], 4) - 1
+            require(abs(call.result.change - change) < 1e-9, "a call was judged on other indexes")
+            require(
+                (call.status == "right") == (change > 0 if call.direction == "up" else change < 0),
+                "a wrong verdict",
+            )
+            return
+        held = self.players[call.account_id].shares[call.ticker]
+        require(held > 0 if call.direction == "up" else held < 0, "a call without its position")
+        twins = [
+            one for one in self._calls_of(call.account_id) if one.ticker == call.ticker and not one.result
+        ]
+        require(len(twins) == 1, "two open calls on one word")
+
+    def _calls_of(self, account_id):
+        return [call for call in self.calls.values() if call.account_id == account_id]
+
+    def compare_record(self, record):
+        counted = Counter(right=record.right, wrong=record.wrong, open=len(record.open))
+        require(
+            counted == Counter(call.status for call in self._calls_of(record.account_id)), "a record differs"
+        )
 
     def compare_account(self, account):
         player, portfolio = self.players[account.id], account.portfolio
@@ -98,6 +144,7 @@ class Referee:
         )
         total, using = self.listings[point.day]
         word.settle(point.day, using[point.ticker], total)
+        self.indexes[point.ticker][point.day] = word.index
         self.events["word settled"] += 1
 
     def _ordered(self, order):
@@ -145,6 +192,7 @@ class Referee:
             require(
                 leaving and not any(player.shares.values()) and not player.holds, "an account left too soon"
             )
+            require(not self._calls_of(entry.account_id), "a call outlived its account")
             player.cash = 0
             self.events["account deleted"] += 1
         elif moved.shares and not entry.order_id:

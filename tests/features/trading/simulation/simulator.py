@@ -9,6 +9,7 @@ from itertools import count
 from peer_revenue.accounts.account import Account
 from peer_revenue.arxiv.schedule import announcement, newest_announced, next_listing_day
 from peer_revenue.errors import Refusal, Rejected
+from peer_revenue.features.calls.call import CALLS, OPEN, erase_calls, make_call, read_record
 from peer_revenue.features.trading.audit import run_audit
 from peer_revenue.features.trading.membership import delete_account, open_account
 from peer_revenue.features.trading.trading import Broker
@@ -18,7 +19,7 @@ from peer_revenue.papers.calendar import expect_days, read_calendar, seal_withou
 from peer_revenue.papers.intake import record_listing
 from peer_revenue.papers.stocks import read_stocks
 from peer_revenue.pipeline.steps import catch_up
-from tests.features.trading.simulation.referee import Referee, require
+from tests.features.trading.simulation.referee import CALL_LISTINGS, Referee, require
 from tests.support.interleaving import Interleaving
 from tests.support.memory import MemoryStore
 from tests.support.world import MONDAY, listing
@@ -28,6 +29,7 @@ WEIGHTS = {
     "order": 700,
     "retry": 80,
     "cancel": 50,
+    "call": 25,
     "wait": 50,
     "ingest": 35,
     "price": 70,
@@ -107,6 +109,12 @@ class Simulator(Interleaving):
                 self.broker.cancel(order.account_id, order.id)
                 require(self.referee.orders[order.id].status == "cancelled", "a cancelled order lives on")
 
+    def call(self):
+        player, ticker = self.random.choice(self.players), self.random.choice(list(FORMS))
+        with suppress(Refusal):
+            call = make_call(self.broker, player, ticker, "Why not?", "", f"key-{next(self.numbers)}")
+            require(call.id in self.referee.calls, "an acknowledged call was never written")
+
     def wait(self):
         self.now += timedelta(minutes=self.random.choice([0, 1, 60, 240, 720]))
         while self.announced < newest_announced(self.now):
@@ -152,7 +160,7 @@ class Simulator(Interleaving):
             player = self.random.choice(self.players[:3])
             self.referee.leaving.add(player)
             with suppress(Refusal):
-                delete_account(self.broker, player)
+                delete_account(self.broker, player, erase_calls)
             self.players = [other for other in self.players if other != player]
 
     def audit(self):
@@ -177,4 +185,10 @@ class Simulator(Interleaving):
             )
         for player in self.players:
             referee.compare_account(Account.find(self.memory, player))
+            if player not in referee.leaving:
+                referee.compare_record(read_record(self.memory, player))
+        stored = {item.key.sk for item in self.memory.scan() if item.key.pk.startswith(CALLS)}
+        require(stored == set(referee.calls), "a call was lost or left behind")
+        waiting = {call.id for call in referee.calls.values() if not referee.course(call)[CALL_LISTINGS:]}
+        require({item.key.sk for item in self.memory.query(OPEN)} == waiting, "a call is overdue")
         self.audit()

@@ -7,10 +7,11 @@ from dataclasses import replace
 
 import pytest
 
+from peer_revenue.features.calls import call
 from peer_revenue.features.trading import orders, trading
 from peer_revenue.market import portfolio
 from peer_revenue.papers import stocks
-from tests.features.trading.simulation.referee import Breach
+from tests.features.trading.simulation.referee import CALL_LISTINGS, Breach
 from tests.features.trading.simulation.simulator import FORMS, Simulator
 from tests.support.world import few_words
 
@@ -21,6 +22,7 @@ SEEDS = range(int(os.environ.get("PEER_REVENUE_SIMULATE", 10_000)) // A_SEED)
 @pytest.fixture(autouse=True)
 def _quick(monkeypatch, caplog):
     few_words(monkeypatch, *FORMS)
+    monkeypatch.setattr("peer_revenue.features.calls.nightly.LISTINGS", CALL_LISTINGS)
     monkeypatch.setattr("peer_revenue.store.retry.time.sleep", lambda _: None)
     caplog.set_level(logging.CRITICAL, "peer_revenue")
 
@@ -38,6 +40,8 @@ def test_the_market_keeps_to_the_model_through_faults_and_races():
         "rejected from the queue",
         "cancelled from the queue",
         "account deleted",
+        "call right",
+        "call wrong",
         "Killed after",
     }
     assert reached <= set(events)
@@ -68,6 +72,10 @@ def keeps_failed_shorts(patch):
     patch.setattr(portfolio.Position, "has_failed", lambda *_: False)
 
 
+def starts_a_call_from_the_index_on_show(patch):
+    patch.setattr(call, "_newest_readable", lambda _, stock, __: stock.day)
+
+
 @pytest.mark.parametrize(
     "plant",
     [
@@ -77,6 +85,7 @@ def keeps_failed_shorts(patch):
         lets_live_orders_pass_the_queue,
         ignores_limits,
         keeps_failed_shorts,
+        starts_a_call_from_the_index_on_show,
     ],
 )
 def test_a_planted_bug_is_found(plant, monkeypatch):

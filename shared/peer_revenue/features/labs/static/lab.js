@@ -14,7 +14,7 @@ function showTable() {
   const ranked = lab.members.filter(({ rank }) => rank).sort((first, second) => second[period] - first[period]);
   const row = ({ handle: name, rank, best_call: call, [period]: score }, place) => {
     const word = call && make("a", { href: `/words/${call.ticker}` }, `$${call.ticker}`);
-    const best = call && make("small", {}, `Best call: ${call.short ? "shorted" : "bought"} `, word, ", ", gain(call.gain, call.gain < 10 ? 2 : 0));
+    const best = call && make("small", {}, `Best trade: ${call.short ? "shorted" : "bought"} `, word, ", ", gain(call.gain, call.gain < 10 ? 2 : 0));
     return make(
       "tr", { className: name === handle() ? "you" : "" },
       make("td", {}, rank ? `${place + 1}` : "–"),
@@ -23,6 +23,15 @@ function showTable() {
     );
   };
   one("#league tbody").replaceChildren(...[...ranked, ...lab.members.filter(({ rank }) => !rank)].map(row));
+}
+
+function callRow({ id, claim, handle: name, status, outcome }) {
+  const verdict = make("strong", { className: status === "right" ? "up" : "down" }, status === "right" ? "Right:" : "Wrong:");
+  return make(
+    "li", {},
+    make("p", {}, make("a", { href: `/calls/${id}` }, claim), " ", make("span", { className: "note" }, name)),
+    outcome && make("p", { className: "note" }, verdict, ` it ${outcome}.`),
+  );
 }
 
 export function showLab(shown) {
@@ -42,6 +51,8 @@ export function showLab(shown) {
   const winner = ({ month, handle: name, foresight }) => make("li", {}, make("span", {}, monthName(month)), make("span", {}, name ?? "A former member"), foresightOf(foresight));
   parts.winners.hidden = !lab.winners.length;
   one("ul", parts.winners).replaceChildren(...lab.winners.map(winner));
+  parts.calls.hidden = !lab.calls.length;
+  one("ul", parts.calls).replaceChildren(...lab.calls.map(callRow));
   showList(lab);
 }
 

@@ -1,6 +1,6 @@
 // Draws the states of the ticket's form, and reads what is typed in its fields.
 
-import { make, one, partsOf } from "./dom.js";
+import { make, onPress, one, partsOf } from "./dom.js";
 import { figure, shares } from "./format.js";
 import { account, hasEnded } from "./storage.js";
 
@@ -8,8 +8,8 @@ import { account, hasEnded } from "./storage.js";
 const VERBS = { buy: "Buy", sell: "Sell", short: "Short", cover: "Cover" };
 const DONE = { buy: "Bought", sell: "Sold", short: "Shorted", cover: "Covered" };
 const BETS = {
-  buy: "A bet that more papers will use this word.",
-  short: "A bet that the word will fade. You lose your stake if its index about doubles.",
+  buy: () => "A bet that more papers will use this word.",
+  short: ({ value, average_price: price }) => `A bet that the word will fade. The sale, at ${figure(price)} a share, brings ${figure(value)}, which is locked too and is not yours. Covering returns your stake, plus any fall or less any rise. You lose it if the index about doubles.`,
 };
 
 /** Until an order by amount fills, its shares are only an estimate. */
@@ -18,17 +18,16 @@ export function describe({ side, shares: count, amount, ticker, status }, verbs 
   return `${verbs[side]} ${figure(count, 0)} $${ticker}`;
 }
 
-/** Rows of [label, credits]. The last is the total. */
-function bill({ side, shares: count, average_price: price, value, fee, margin, collateral, cash_change: cash }) {
-  const total = cash < 0 ? ["From your cash", -cash] : ["Back to your cash", cash];
-  const traded = `${shares(count)} at ${figure(price)}`;
+/** Rows of [label, credits]. The last is the sum of the others. */
+function bill({ side, shares: count, average_price: price, value, fee, margin, collateral, cash_change: cash, amount }) {
+  const traded = `${amount ? "About " : ""}${shares(count)} at ${figure(price)}`;
   const rows = {
     buy: [[traded, value], ["Fee", fee], ["You pay", -cash]],
     sell: [[traded, value], ["Fee", -fee], ["You receive", cash]],
-    short: [[`${traded}, locked`, value], ["Your own stake, locked", margin], ["Fee", fee], total],
-    cover: [["Unlocked from the short", -collateral], [traded, -value], ["Fee", -fee], total],
+    short: [["Your stake, locked until you cover", margin], ["Fee", fee], ["From your cash", -cash]],
+    cover: [["Unlocked from the short", -collateral], [traded, -value], ["Fee", -fee], [cash < 0 ? "From your cash" : "Back to your cash", cash]],
   };
-  return rows[side].map(([label, amount]) => [label, figure(amount)]);
+  return rows[side].map(([label, credits]) => [label, figure(credits)]);
 }
 
 function fillsIf({ side, amount }) {
@@ -38,7 +37,8 @@ function fillsIf({ side, amount }) {
 
 function advice(order) {
   const waits = order.market === "closed" && `The market is closed, so this is an estimate. The order waits for the new listing, and fills if ${fillsIf(order)}.`;
-  return [BETS[order.side], waits].filter(Boolean).join(" ");
+  const fixed = order.amount && "The limit is fixed, and the shares are an estimate.";
+  return [BETS[order.side]?.(order), waits || fixed].filter(Boolean).join(" ");
 }
 
 function holding({ shares: held }) {
@@ -95,6 +95,16 @@ export function showOptions(loaded, news = []) {
   const queued = isKnown && options.queued.length ? ` In the queue: ${options.queued.map((order) => describe(order)).join("; ")}.` : "";
   parts.position.textContent = isKnown ? `${holding(options)}, and have ${figure(options.cash)} credits free.${queued}` : "";
   parts.news.textContent = news.join(" ");
+  offerCall(isKnown && options.shares);
+}
+
+/** `held` is negative for a short. */
+function offerCall(held) {
+  parts.call.hidden = !held;
+  if (!held) return;
+  const claim = `$${options.ticker} will ${held > 0 ? "rise" : "fall"}`;
+  Object.assign(parts.call.dataset, { call: options.ticker, direction: held > 0 ? "up" : "down", claim });
+  parts.call.textContent = `Say in public: ${claim}`;
 }
 
 function showTerms() {
@@ -124,7 +134,7 @@ function showAdmission({ name }) {
 function buttonLabel({ name, quote }) {
   const fixed = { pricing: "Getting the price…", placing: quote ? "Placing the order…" : "Signing in…", signingIn: "Sign in" }[name];
   if (fixed) return fixed;
-  const order = name === "ready" ? describe({ ...quote, status: quote.market === "open" ? "filled" : "queued" }) : VERBS[fields.side.value];
+  const order = name === "ready" ? describe(quote) : VERBS[fields.side.value];
   const label = quote?.market === "closed" ? `Queue: ${order}` : order;
   return account() ? label : `${isReturning() ? "Sign in" : "Sign up"} and ${label[0].toLowerCase()}${label.slice(1)}`;
 }
@@ -160,6 +170,9 @@ export function show(state) {
   parts.retry.hidden = name !== "unavailable";
   parts.receipt.hidden = name !== "done";
   parts.outcome.textContent = order ? outcome(order) : "";
+  (order ? parts.outcome : parts.retry).after(parts.call);
+  // With the receipt, so that nothing moves when the position has been read again.
+  if (order?.status === "filled") offerCall(options.shares + (["buy", "cover"].includes(order.side) ? order.shares : -order.shares));
   if (!form.hidden) {
     parts.terms.hidden = name === "signingIn" || (name === "placing" && !quote);
     parts.terms.disabled = name === "signingIn" || name === "placing";
@@ -171,6 +184,8 @@ export function show(state) {
   }
   moveFocus(state);
 }
+
+onPress("#ticket [data-call]", async ({ dataset }) => (await import("./call.js")).openCall(dataset));
 
 // Before the form hears of it: typing in one size empties the other.
 fields.shares.addEventListener("input", () => (fields.amount.value = ""));

@@ -95,6 +95,7 @@ async function showChart(history) {
 async function show() {
   if (!handle()) return;
   one("#handle").textContent = handle();
+  one("#own-calls").href = `/players/${handle()}`;
   try {
     const paths = ["/me", "/me/history", "/orders", "/me/news", "/me/profit"];
     const [me, { history }, orders, news, profit] = await Promise.all(paths.map((path) => api("GET", path)));
