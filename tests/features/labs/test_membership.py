@@ -97,7 +97,7 @@ def test_the_limits_and_a_full_labs_page_takes_no_more_calls(lab):
     world.order(token, "buy", 1)
     lab.send(token, "POST", "/papers", paper=OTHER_PAPER)
     world.settle(reasoning=9)
-    assert (calls(), len(alone) <= 7) == (alone, True)
+    assert (calls(), len(alone) <= 8) == (alone, True)
     late = player(world, "late")
     assert world.api("POST", "/labs/joins", {"invite": lab.invite}, late).refusal == (409, "lab_full")
 

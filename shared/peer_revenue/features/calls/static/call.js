@@ -1,7 +1,7 @@
 // The form that publishes a position as a call. The ticket offers it.
 
 import { api } from "./api.js";
-import { onSubmit, one, partsOf } from "./dom.js";
+import { one, onSubmit, partsOf } from "./dom.js";
 
 const dialog = one("#call");
 const parts = partsOf(dialog);
