@@ -1,0 +1,27 @@
+from playwright.sync_api import expect
+
+from tests.features.overview.conftest import day_of_subjects
+from tests.support.browser import serious_findings
+
+IN_ORDER = ["Gossip protocols", "Gröbner bases", "Tidal turbines", "Other"]
+
+
+def test_a_readers_own_subjects_come_first(page, site):
+    site.settle(day_of_subjects(site.next_day))
+    page.goto("/overview")
+    names = page.locator(".subjects h2")
+    expect(names).to_have_text(IN_ORDER)
+    assert serious_findings(page) == []
+    page.get_by_label("Watch Tidal turbines").click()
+    page.goto("/overview")
+    expect(names.first).to_have_text("Tidal turbines")
+    page.get_by_role("link", name="Tidal turbines", exact=True).click()
+    expect(page.locator(".paper")).to_have_count(5)
+    page.evaluate(
+        """localStorage.preferences = JSON.stringify({keywords: ["polynomial ring"]})""",
+    )
+    page.get_by_role("link", name="All subjects").click()
+    expect(page.locator(".subjects .own h2")).to_have_text(["Gröbner bases", "Tidal turbines"])
+    expect(page.locator(".subject-names a").first).to_have_text("Gröbner bases 5")
+    page.get_by_label("Curve of Gröbner bases").click()
+    expect(page.locator("[name=q]").last).to_have_value('"Gröbner bases"')
