@@ -18,5 +18,5 @@ def is_in_the_future(stamp: datetime, now: datetime) -> bool:
 
 
 def must_wait(until: datetime | None, now: datetime, longest: timedelta) -> bool:
-    """For every stored wait. One that ends later than the longest could was set by a wrong clock, and is over."""
+    """For any stored wait or life. One that outlasts the longest possible was set by a wrong clock, and is over."""
     return until is not None and now < until and not is_in_the_future(until - longest, now)

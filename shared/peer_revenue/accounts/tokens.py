@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from hashlib import sha256
 
 from peer_revenue.accounts.account import EVERY_SCOPE, Account, ApiKey, KeyScope, read_account
+from peer_revenue.clock import must_wait
 from peer_revenue.errors import Forbidden, NotFound, Rejected, Unauthenticated
 from peer_revenue.store.base import Delete, Key, Put, Store
 from peer_revenue.store.record import Record
@@ -31,7 +32,7 @@ class Token(Record):
     def admits(self, account: Account, now: datetime) -> bool:
         if self.api_key:
             return self.api_key in account.api_keys
-        return self.epoch == account.epoch and self.ends is not None and now < self.ends
+        return self.epoch == account.epoch and must_wait(self.ends, now, SESSION_LIFE)
 
 
 @dataclass(frozen=True)

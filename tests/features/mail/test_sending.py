@@ -6,8 +6,9 @@ from itertools import count
 import pytest
 
 from peer_revenue.features.mail.composing import Composer
+from peer_revenue.features.mail.mailboxes import stop_address, stop_reason
 from peer_revenue.papers.calendar import expect_days
-from tests.support.mail import HANG, MailServer, text_of
+from tests.support.mail import HANG, MailServer, first_link, text_of
 from tests.support.server import call
 from tests.support.stores import Killed, Watched, dying
 from tests.support.world import MONDAY
@@ -305,3 +306,16 @@ def test_a_confirmation_asked_for_while_the_clock_was_ahead_can_be_asked_for_aga
     assert (recipients(mailing.send()), later(mailing, days=-60)) == ([ADA], [])
     mailing.ask(token, ADA)
     assert recipients(mailing.send()) == [ADA]
+
+
+def test_what_was_given_a_life_while_the_clock_was_ahead_ends_once_it_is_right(mailing):
+    mailing.now += timedelta(days=365)
+    token = mailing.sign_up()
+    mailing.ask(token, ADA)
+    link = first_link(text_of(mailing.send()[0]))
+    stop_address(mailing.store, BEA, "bounce", mailing.now)
+    assert stop_reason(mailing.store, BEA, mailing.now) == "bounce"
+    mailing.now -= timedelta(days=365)
+    assert mailing.api("GET", "/me", None, token).status == 401
+    assert mailing.request("POST", link).status == 404
+    assert stop_reason(mailing.store, BEA, mailing.now) is None

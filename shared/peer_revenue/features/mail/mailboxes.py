@@ -12,6 +12,7 @@ from typing import Literal
 from peer_revenue.accounts import throttle
 from peer_revenue.accounts.throttle import Limit
 from peer_revenue.accounts.tokens import digest_of
+from peer_revenue.clock import must_wait
 from peer_revenue.errors import TooMany
 from peer_revenue.store.base import Delete, Key, Store
 from peer_revenue.store.record import Record
@@ -59,7 +60,8 @@ def lift_stops(store: Store, emails: Iterable[str]) -> None:
 
 def stop_reason(store: Store, email: str, now: datetime) -> StopReason | None:
     stops = StoppedAddress.get_many(store, _stops_of(email)).values()
-    return min((stop.reason for stop in stops if now < stop.until), default=None)
+    longest = timedelta(days=STOP_DAYS)
+    return min((stop.reason for stop in stops if must_wait(stop.until, now, longest)), default=None)
 
 
 def _limits_on(email: str) -> list[tuple[Limit, str]]:

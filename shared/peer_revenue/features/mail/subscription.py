@@ -65,6 +65,9 @@ class Subscription(Record):
     def unsubscribe_token(self) -> str:
         return code_of(self.account_id, self.secret)
 
+    def live_links(self, now: datetime) -> dict[str, datetime]:
+        return {one: end for one, end in self.links.items() if must_wait(end, now, timedelta(days=LINK_DAYS))}
+
     def is_due(self, settled: date) -> bool:
         """A weekly mail follows Friday's listing, or the next one if Friday had none."""
         friday = settled - timedelta(days=(settled.weekday() - FRIDAY) % 7)
@@ -121,7 +124,7 @@ def _save(
 def new_confirmation_token(subscription: Subscription, now: datetime) -> str:
     """Only its digest goes into the subscription, so nobody but the mailbox's owner can learn it."""
     token = code_of(subscription.account_id, new_secret())
-    subscription.links = {digest: end for digest, end in subscription.links.items() if end > now}
+    subscription.links = subscription.live_links(now)
     # A link confirms only the address that it was sent to.
     subscription.links[code_digest(token, subscription.email.lower())] = now + timedelta(days=LINK_DAYS)
     return token
@@ -134,7 +137,7 @@ def confirm_address(store: Store, token: str, now: datetime) -> None:
         store,
         Subscription,
         token,
-        digests=lambda one: [digest for digest, end in one.links.items() if now < end],
+        digests=lambda one: one.live_links(now),
         bound_to=lambda one: one.email.lower(),
     )
     if not subscription or subscription.state not in ("unconfirmed", "on"):
