@@ -168,6 +168,26 @@ def test_a_note_being_typed_outlasts_a_reload_back_and_esc_and_only_cancel_drops
     assert library_of(site, token)[FIRST][1] == long * 2
 
 
+def test_a_note_too_long_to_join_another_devices_is_shown_with_it(page, site):
+    token, field = site.sign_up(), page.get_by_label("Private note")
+    change(site, token, ("paper", FIRST, True))
+    start_signed_in(page, site, token)
+    page.goto("/library")
+    expect_rows(page, FIRST)
+    page.context.set_offline(True)
+    annotate(page, FIRST, note="x" * 1900)
+    change(site, token, *(("note", FIRST, {"text": letter * 1900, "replaces": []}) for letter in "abc"))
+    page.context.set_offline(False)
+    both = "\n\n".join(letter * 1900 for letter in "abcx")
+    expect(field).to_have_value(both)
+    page.reload()
+    expect(field).to_have_value(both)
+    field.fill("c and x")
+    page.keyboard.press("Escape")
+    wait_until_sent(page)
+    assert library_of(site, token)[FIRST][1] == "c and x"
+
+
 def test_signing_up_keeps_the_day_on_which_each_paper_was_saved(page, site):
     page.clock.set_fixed_time("2025-08-20T12:00:00Z")
     page.goto("/papers/cs.DC")

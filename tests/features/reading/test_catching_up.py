@@ -192,3 +192,24 @@ def test_reading_that_began_before_the_script_came_keeps_its_place(page):
         page.keyboard.press("j")
         page.evaluate(SHIFT)
     expect(page.locator("#catching-up")).to_contain_text("Not finished: Tuesday 2 September, 3 left")
+
+
+def test_reading_day_by_day_uses_the_offer_but_only_with_its_last_day(page, site):
+    page.goto("/papers/cs.DC")
+    page.wait_for_function("localStorage['own:seen']")
+    for _ in (days := ["2025-09-03", "2025-09-04"]):
+        site.settle(numbered(site.next_day, 60))
+    box = page.locator("#catching-up")
+    for day in days:
+        page.goto(f"/papers/cs.DC?day={day}")
+        expect(box.locator("[aria-busy]")).to_have_count(0)
+        expect(box).to_contain_text("2 listings since you were here")
+        stop_at(page, 9)
+        page.wait_for_function(
+            "(day) => JSON.parse(localStorage['own:seen']).days.some((one) => one.day === day && one.progress.cursor)",
+            arg=day,
+        )
+    expect(box).not_to_contain_text("listings")
+    page.goto("/papers/cs.DC")
+    expect(box).to_contain_text("Not finished")
+    expect(box).not_to_contain_text("listings")

@@ -2,8 +2,8 @@
 
 import { make, notify, on, onKeys, onSubmit, one, press, withdraw, without } from "./dom.js";
 import { library, savedPapers, tagCounts, tidyTag } from "./saved.js";
-import { forget, outbox, outboxName, recall, remember } from "./storage.js";
-import { unsent } from "./synced.js";
+import { account, forget, outbox, outboxName, recall, remember } from "./storage.js";
+import { synchronise, unsent } from "./synced.js";
 
 const dialog = one("#annotate");
 const form = one("form", dialog);
@@ -77,6 +77,21 @@ dialog.addEventListener("cancel", (event) => (event.preventDefault(), form.reque
 dialog.addEventListener("close", () => {
   const [draft] = outbox("draft");
   if (draft && !dialog.open) notify("draft", `Your note on “${draft.before.title}” is not saved yet.`, { "Go on with it": () => open(draft), Later() {} });
+});
+
+// A note that the account refused, as when it is too long to join another device's, comes back as a draft with both.
+document.addEventListener("synchronised", ({ detail: { failed } }) => {
+  const refused = !failed && account() && !dialog.open && unsent().find(({ kind, held, value }) => kind === "note" && held && value?.text);
+  const paper = refused && savedPapers().find(({ id }) => id === refused.key);
+  if (!paper) return;
+  const title = one(`[data-id="${paper.id}"] .title`)?.textContent ?? paper.id;
+  const typed = recall(draftName(paper.id));
+  const note = [paper.note, refused.value.text, typed?.note].filter(Boolean).join("\n\n");
+  open({ before: { ...paper, title, shown: paper.note }, tags: typed?.tags ?? paper.tags.join(", "), note });
+  keepDraft();
+  forget(refused.name);
+  one(".problem", dialog).textContent = `Your note was not added to the account’s, and both are here. ${refused.held}`;
+  synchronise();
 });
 
 onKeys({ r: () => press("[data-read]"), n: () => press("[data-annotate]") });

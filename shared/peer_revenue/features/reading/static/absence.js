@@ -46,5 +46,6 @@ export function offer({ from, to, attended }, { list, latest, names, redraw }) {
   const settle = () => record(list, latest, { visited: true, caught_up: true });
   const href = address("/for-you", { from, to, limit: BEST, watch: names });
   const best = make("a", { href, onclick: settle, onauxclick: ({ button }) => button === 1 && settle() }, `The best ${BEST}`);
-  return { count, best, missed, dismiss: closer("Dismiss", () => redraw(settle())) };
+  const finish = () => redraw(settle());
+  return { count, best, missed, finish, dismiss: closer("Dismiss", finish) };
 }

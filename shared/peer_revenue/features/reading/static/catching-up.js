@@ -40,9 +40,12 @@ function dayLink(list, day, note, here) {
 }
 
 function missedLine(list, span, redraw) {
-  const { count, best, missed, dismiss } = offer(span, { list, latest, names, redraw });
+  const { count, best, missed, dismiss, finish } = offer(span, { list, latest, names, redraw });
   const days = menu("Day by day", []);
   missed.then((papers = { [span.to]: 0 }) => {
+    // Reading day by day uses the offer too. A day that was only begun is then under "Not finished".
+    const places = Object.keys(papers).filter((day) => papers[day]).map((day) => progressIn(list, day));
+    if (days.isConnected && places.length && places.every(({ finished, cursor }) => finished || cursor)) return finish();
     days.replaceWith(menu("Day by day", Object.entries(papers).map(([day, number]) => dayLink(list, day, number && counted(number, "paper"), true))));
   });
   return make("div", {}, count, best, days, dismiss);

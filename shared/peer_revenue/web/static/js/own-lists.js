@@ -89,6 +89,7 @@ function showHeld(held) {
   const names = held.slice(0, NAMED).map(({ key }) => key).join(", ") + (held.length > NAMED ? ` and ${held.length - NAMED} more` : "");
   const reasons = [...new Set(held.map((change) => change.held))].join(" ");
   showIf(held.length && !postponed, "held", `Not added to your account: ${names}. ${reasons}`, {
+    ...(held.some(({ kind, value }) => kind === "note" && value?.text) && { "Open the note": () => location.assign("/library") }),
     "Add now"() {
       for (const change of unsent().filter(({ held }) => held)) enqueue({ ...change, held: undefined });
       synchronise();
