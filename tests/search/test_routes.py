@@ -69,7 +69,9 @@ def test_pages_give_every_match_once(held, sort):
 
 
 @pytest.mark.parametrize("limit", [3, 30])
-def test_a_listing_between_pages_repeats_and_skips_no_paper(world, limit):
+def test_a_listing_between_pages_repeats_and_skips_no_paper(world, limit, monkeypatch):
+    monkeypatch.setattr("peer_revenue.search.paging.NAMED", 40)
+
     def papers(day, most):
         return [
             entry(day, abstract="Zebra " * (1 + n % 7) + "okapi " * (1 + n % most) + "and so " * n)
@@ -84,6 +86,24 @@ def test_a_listing_between_pages_repeats_and_skips_no_paper(world, limit):
         if len(seen) in (30, 60):
             world.settle([*papers(world.next_day, 2), *listing(world.next_day, 20, zebra=20)])
     assert (sorted(seen), page["total"]) == (sorted(one.id for one in before), 210)
+
+
+@pytest.mark.parametrize("named", [200, 5])
+def test_a_listing_that_turns_the_order_round_is_paged_exactly_or_refused(world, monkeypatch, named):
+    monkeypatch.setattr("peer_revenue.search.paging.NAMED", named)
+
+    def papers(word, many):
+        return [entry(world.next_day, abstract=f"{word} " + "and so " * n) for n in range(many)]
+
+    world.settle(before := papers("zebra", 50) + papers("okapi", 70))
+    first = world.get("/search?q=zebra OR okapi&limit=50")
+    world.settle(papers("zebra", 90))
+    reply = world.api("GET", f"/search?q=zebra OR okapi&limit=100&cursor={first['next']}")
+    if named < 50:
+        assert reply.refusal == (422, "invalid_cursor")
+    else:
+        seen = [paper["id"] for paper in first["papers"] + reply.json["papers"]]
+        assert (sorted(seen), reply.json["next"]) == (sorted(one.id for one in before), None)
 
 
 def test_a_curve_says_how_many_papers_it_cannot_date(held):

@@ -1,21 +1,18 @@
 """Searching and counting. Get a `SearchIndex` from `opening`."""
 
-import re
-from base64 import urlsafe_b64encode
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import accumulate
 from typing import Any, Literal
-from zlib import crc32
 
 import tantivy
 from tantivy import Query as Q
 
-from peer_revenue.errors import Invalid
 from peer_revenue.search.authors import spelling_of
 from peer_revenue.search.documents import SERIAL_BITS, day_of, fate_list, schema, when
 from peer_revenue.search.effort import Allowance
+from peer_revenue.search.paging import DEEPEST, Shown, place_by_date
 from peer_revenue.search.query import (
     EVERY_PAPER,
     EVERYWHERE,
@@ -41,8 +38,6 @@ from peer_revenue.search.translation import (
 )
 
 Sort = Literal["relevance", "date"]
-# By relevance. By date there is no limit.
-DEEPEST = 10_000
 # Most of a year of arXiv.
 MOST_SAMPLED = 200_000
 # More than there are days or categories.
@@ -51,12 +46,7 @@ _EVERY_BUCKET = 60_000
 AUTHORS_A_SEGMENT = 1000
 # A title is sought by no more words than this, nor by more than three once this many titles have them.
 TITLE_TOKENS, TITLES_READ = 64, 50_000
-# A cursor by relevance knows so many of the last papers shown, by four characters each.
-REMEMBERED = 44
-_CURSORS = {
-    "relevance": re.compile(r"r([0-9]{1,4})\.([0-9]{1,7})\.([\w-]*)"),
-    "date": re.compile(r"d([0-9]{1,18})"),
-}
+TRANSLATIONS_KEPT, FEW = 1000, 500
 
 
 @dataclass(frozen=True)
@@ -111,26 +101,26 @@ class SearchIndex:
         # With no words, all match equally well.
         is_scored = not all(isinstance(one, InCategory | Dated) for one in wanted_terms(self.read(query)))
         if sort == "relevance" and is_scored:
-            return self._by_relevance(query, matching, limit, _read_cursor(cursor, sort))
-        place = _read_cursor(cursor, "date")
-        return self._by_date(matching, limit, int(place[0]) if place else None)
+            return self._by_relevance(query, matching, limit, Shown.of(cursor) if cursor else None)
+        return self._by_date(matching, limit, place_by_date(cursor) if cursor else None)
 
-    def _by_relevance(self, query: Query, matching: Q, limit: int, place: tuple[str, ...]) -> Hits:
-        """A listing between two pages changes every score a little. So later pages leave out its papers, and
-        look a little way back for any that have moved up, passing over those that were shown."""
+    def _by_relevance(self, query: Query, matching: Q, limit: int, shown: Shown | None) -> Hits:
+        """A listing between two pages changes every score. So later pages leave out its papers, and are the best of
+        those that have not been shown."""
         newest = when(self.held[1] if self.held else date.max, True)
-        shown, reached, seen = (int(place[0]), int(place[1]), place[2]) if place else (0, newest, "")
-        start, marks = (shown - REMEMBERED // 2) * (shown > REMEMBERED), re.findall("....", seen)
-        as_then = both([matching, unscored(between("when", 0, reached))]) if reached < newest else matching
+        shown = shown or Shown(newest)
+        is_stale = shown.reached < newest
+        as_then = both([matching, unscored(between("when", 0, shown.reached))]) if is_stale else matching
         # The weight differs so little between days that it only breaks ties, as between one author's papers.
         result: Any = self.searcher.search(
-            ranked(self.read(query), as_then), min(shown + limit + 1, DEEPEST), weight_by_field="when"
+            ranked(self.read(query), as_then), shown.count + limit + 1, weight_by_field="when"
         )
-        unseen = [one for one in self._ids(result.hits[start:]) if _mark(one) not in marks]
-        ids, total = unseen[:limit], count(self.searcher, matching) if reached < newest else result.count
-        seen = "".join([*marks, *map(_mark, ids)][-REMEMBERED:])
-        more = unseen[limit:] and shown + limit < DEEPEST
-        return Hits(total, ids, f"r{shown + limit}.{reached}.{seen}" if more else None)
+        orders: Any = self.searcher.fast_field_values("order", [address for _, address in result.hits])
+        places, then = shown.turn(
+            [one % (1 << SERIAL_BITS) for one in orders], min(limit, DEEPEST - shown.count)
+        )
+        total = count(self.searcher, matching) if is_stale else result.count
+        return Hits(total, self._ids([result.hits[at] for at in places]), then.cursor if then else None)
 
     def _by_date(self, matching: Q, limit: int, before: int | None) -> Hits:
         older = matching if before is None else both([matching, between("order", 0, before - 1)])
@@ -144,8 +134,9 @@ class SearchIndex:
     def ids(self, query: Query, scope: Scope = EVERYWHERE, limit: int | None = None) -> list[str]:
         """Newest first."""
         matching = self._matching(query, scope)
-        most = limit or count(self.searcher, matching)
-        return self._by_date(matching, most, None).ids if most else []
+        # Most have few, and so need no second search.
+        first = self._by_date(matching, limit or FEW, None)
+        return first.ids if limit or first.total <= FEW else self._by_date(matching, first.total, None).ids
 
     def sample(self, query: Query, scope: Scope, most: int) -> tuple[int, list[str]]:
         """How many papers match, and up to `most` of them, evenly spread over the newest `MOST_SAMPLED`."""
@@ -166,10 +157,8 @@ class SearchIndex:
         if not ids:
             return []
         wanted = [Q.term_set_query(schema(), "id", ids), self._matching(query, EVERYWHERE)]
-        result: Any = self.searcher.search(
-            both(wanted + ([term("lists", fate_list(fate))] if fate else [])), len(ids)
-        )
-        return self._ids(result.hits)
+        wanted += [term("lists", fate_list(fate))] if fate else []
+        return self._by_date(both(wanted), len(ids), None).ids
 
     def counts(self, query: Query, scope: Scope = EVERYWHERE, authors: int = 10) -> Counts:
         matching = self._matching(query, scope)
@@ -235,7 +224,9 @@ class SearchIndex:
 
     def _matching(self, query: Query, scope: Scope) -> Q:
         if query not in self._translated:
-            self._translated = {query: translate(self.read(query), self.lexicon)}
+            if len(self._translated) >= TRANSLATIONS_KEPT:
+                self._translated.clear()
+            self._translated[query] = translate(self.read(query), self.lexicon)
         return self._within(self._translated[query], scope)
 
     def _reached(self, scope: Scope) -> Scope:
@@ -254,10 +245,6 @@ class SearchIndex:
         return [self.searcher.doc(address)["id"][0] for _, address in hits]
 
 
-def _mark(paper_id: str) -> str:
-    return urlsafe_b64encode(crc32(paper_id.encode()).to_bytes(4)[:3]).decode()
-
-
 def _commonest(field: str, size: int, a_segment: int = 2**31) -> dict[str, Any]:
     return {"terms": {"field": field, "size": size, "segment_size": a_segment}}
 
@@ -268,15 +255,3 @@ def _buckets(counted: dict[str, Any]) -> list[tuple[Any, int]]:
 
 def _most_first(bucket: tuple[Any, int]) -> tuple[int, Any]:
     return -bucket[1], bucket[0]
-
-
-def _read_cursor(cursor: str | None, sort: Sort) -> tuple[str, ...]:
-    if not cursor:
-        return ()
-    if match := _CURSORS[sort].fullmatch(cursor):
-        return match.groups()
-    raise Invalid(
-        "invalid_cursor",
-        "This place in the results is damaged, or belongs to another order. Start from the first page.",
-        field="cursor",
-    )

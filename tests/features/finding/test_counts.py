@@ -1,5 +1,6 @@
 """Every count equals the total of the page that it links to, whatever was searched for."""
 
+import csv
 import random
 import re
 from datetime import date
@@ -113,9 +114,12 @@ def counts_for(world, mail, text, scope):
     for href in page.xpath("//figcaption/a/@href"):
         [(kind, papers, _)] = shown = list(counts_on(read(world, href)))
         yield from [*shown, (kind, papers, here)]
+        data = href.replace("/curve", "/curve/data.csv").split("&by=")[0] + "&by=week"
+        rows = list(csv.DictReader(world.request("GET", data).text.splitlines()))
+        yield "csv", sum(int(one["papers"] or 0) for one in rows) + int(rows[0]["undated"]), here
     entries = feedparser.parse(world.request("GET", f"/search/feed.atom?{address}").text).entries
     yield ("feed's rest", entries[0].title, entries[0].link) if entries[8:] else ("feed", len(entries), here)
-    [watched] = page.xpath("//header//@data-value")
+    watched = page.xpath("//header//@data-value")[0]
     if not {"from", "to"} & scope.keys():
         yield "watch", total(page), f"/search/watched?{urlencode({'searches': watched})}"
     days = world.api("POST", "/recommendations/watched", {"searches": [watched]}).json["counts"][watched]
@@ -138,4 +142,22 @@ def test_every_count_is_the_total_of_the_page_that_it_links_to(world, chance, mo
         counts += counts_for(world, mail, text, chance.choice(SCOPES))
     totals = {href: total(read(world, href)) for href in {href for _, _, href in counts}}
     assert [(*one, totals[one[2]]) for one in counts if number(str(one[1])) != totals[one[2]]] == []
-    assert len({kind for kind, papers, _ in counts if papers}) == 12
+    assert len({kind for kind, papers, _ in counts if papers}) == 13
+
+
+@pytest.mark.parametrize("most", [3, 5, 16])
+def test_a_lists_feed_counts_the_papers_that_its_link_leads_to(world, chance, monkeypatch, most):
+    monkeypatch.setattr("peer_revenue.features.reading.feeds.FEWEST_ENTRIES", most - 1)
+    monkeypatch.setattr("peer_revenue.features.reading.feeds.MOST_ENTRIES", most)
+    feeds = [f"/papers/{name}/feed.atom" for name in (*CATEGORIES, "cs", "math")]
+    feeds += ["/feed.atom", *(f"/feed.atom?watch={','.join(chance.sample(CATEGORIES, 2))}" for _ in range(4))]
+    checked = 0
+    for address in feeds:
+        entries = feedparser.parse(world.request("GET", address).text).entries
+        for rest in (one for one in entries if "did not fit" in one.title):
+            day = read(world, rest.link).xpath("//section[@data-day]")[0]
+            ids = day.xpath(".//*[contains(@class, 'paper')]/@data-id")
+            assert number(rest.title) == len(ids), address
+            assert not any(one.link.endswith(tuple(ids)) for one in entries if one is not rest), address
+            checked += 1
+    assert checked

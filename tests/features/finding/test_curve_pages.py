@@ -49,8 +49,8 @@ def test_phrases_are_compared_within_a_category_on_the_page_in_csv_and_in_svg(we
     assert page.xpath("//figure//a/@data-ticker") == ["RSNG"]
     image, data = (weeks.request("GET", href) for href in page.xpath("//main//a[@class='button']/@href"))
     assert list(csv.reader(data.text.splitlines()))[1:3] == [
-        ["gossip", "cs.DC", "2025-09-01", "5", "50", "100.000", "43.475", "213.605", "false"],
-        ["gossip", "cs.DC", "2025-09-08", "4", "10", "400.000", "168.178", "687.330", "true"],
+        ["gossip", "cs.DC", "2025-09-01", "5", "50", "100.000", "43.475", "213.605", "false", "0"],
+        ["gossip", "cs.DC", "2025-09-08", "4", "10", "400.000", "168.178", "687.330", "true", "0"],
     ]
     assert image.headers["Content-Type"].startswith("image/svg+xml")
     words = " ".join(" ".join(etree.fromstring(image.text).xpath("//*[name()='text']//text()")).split())

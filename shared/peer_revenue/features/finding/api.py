@@ -12,11 +12,12 @@ from peer_revenue.runtime import current
 from peer_revenue.search.curves import curve
 from peer_revenue.search.marking import matching_authors
 from peer_revenue.search.opening import current_index
+from peer_revenue.search.paging import LONGEST_CURSOR
 from peer_revenue.search.query import parse_query
 from peer_revenue.search.reading import filters_in
 from peer_revenue.search.scope import Period, read_scope
 from peer_revenue.search.spelling import near_spelling
-from peer_revenue.web.api import Cursor, Filter, FromIndex, Limit, View
+from peer_revenue.web.api import Filter, FromIndex, Limit, View
 from peer_revenue.web.paper_views import PaperView
 
 Text = Annotated[
@@ -73,7 +74,9 @@ def search_papers(
     until: Until = None,
     sort: Literal["relevance", "date", ""] = "relevance",
     limit: Limit = 50,
-    cursor: Cursor = None,
+    cursor: Annotated[
+        str | None, Query(max_length=LONGEST_CURSOR, description="The `next` of the previous page.")
+    ] = None,
 ) -> SearchResults:
     """Papers that match a query."""
     store = current().store

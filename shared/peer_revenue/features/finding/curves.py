@@ -35,6 +35,7 @@ from peer_revenue.web.request import parameter, site_origin
 
 # The plot in the SVG file, in pixels, and how many characters fit on a line across it.
 WIDTH, HEIGHT, CHARACTERS = 640, 260, 104
+COLUMNS = ("phrase", "category", "period", "papers", "total", "per_1000", "low", "high", "partial", "undated")
 
 
 def curve_page() -> Page:
@@ -65,16 +66,18 @@ def curve_data() -> Page:
     if LOOKED_BACK_TO.get():
         # Unlike a page or a figure, the file has nowhere to say that it is incomplete.
         raise NotReady("warming_up", "The older years are still being fetched. Try again in a moment.")
-    text = io.StringIO()
+    text, category = io.StringIO(), comparison.form.category
     rows = csv.writer(text)
-    rows.writerow(["phrase", "category", "period", "papers", "total", "per_1000", "low", "high", "partial"])
+    rows.writerow(COLUMNS)
     for term in comparison.terms:
         # A spreadsheet would run a cell that starts like a formula.
         label = "'" * term.text.startswith(tuple("=+-@")) + term.text
         for point in term.points:
             rates = (f"{rate:.3f}" for rate in (share(point), *chance(point)))
             counts = (point.period, point.papers, point.total)
-            rows.writerow([label, comparison.form.category, *counts, *rates, str(point.partial).lower()])
+            rows.writerow([label, category, *counts, *rates, str(point.partial).lower(), term.undated])
+        if term.undated and not term.points:
+            rows.writerow([label, category, *[""] * 7, term.undated])
     headers = CACHE_BRIEFLY | {"Content-Disposition": 'attachment; filename="curve.csv"'}
     return Response(200, "text/csv; charset=utf-8", text.getvalue(), headers)
 
