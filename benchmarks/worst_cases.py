@@ -165,6 +165,10 @@ def recommending(m: Material) -> dict[str, Cases]:
         fewer = named[kind] | {"keywords": named[kind]["keywords"][:many]} | library
         ranking.costly[f"{many} of {kind}, a library"] = fewer
         ranking.costly[f"{many} of {kind}, a library, a year"] = fewer | year
+    for many in (2, 5, 30):
+        ranking.costly[f"{many} single words, a library, a year"] = (
+            {"keywords": m.words[:many]} | library | year
+        )
     all_else = {
         name: one for name, one in ranking.costly.items() if name.startswith(("40 of common", "a library"))
     }

@@ -20,7 +20,7 @@ FEW_PAPERS = 50_000
 
 class Allowance:
     def __init__(self, limit: int, lexicon: IndexLexicon) -> None:
-        self._limit, self._lexicon, self._spent = limit, lexicon, 0.0
+        self._limit, self._lexicon, self.spent = limit, lexicon, 0.0
         self._paid: set[Term] = set()
 
     def spend(self, term: Term) -> None:
@@ -31,14 +31,24 @@ class Allowance:
                     self.spend(one)
         if term not in self._paid:
             for effort in self._efforts(term):
-                self._spent += effort
-                if self._spent > self._limit:
+                self.spent += effort
+                if self.spent > self._limit:
                     sentence = (
                         f"That is too much to look for at once. The limit is {self._limit:,} words, where a star "
                         "or a phrase of very common words counts as 20 or more. Leave some out."
                     )
                     raise Invalid("query_too_costly", sentence, limit=self._limit)
             self._paid.add(term)
+
+    def fits(self, term: Term) -> bool:
+        """Spends on it only if there is enough left."""
+        before = self.spent, set(self._paid)
+        try:
+            self.spend(term)
+        except Invalid:
+            self.spent, self._paid = before
+            return False
+        return True
 
     def _efforts(self, term: Term) -> Iterator[float]:
         match term:

@@ -80,16 +80,19 @@ def test_matches_are_fetched_and_marked_only_up_to_a_number(subjects, monkeypatc
     assert marks[ROBOTS[0]] == {"names": keywords, "words": ["study"], "authors": []}
 
 
-def test_a_long_span_is_ranked_by_the_newest_of_a_large_library_and_a_spread_of_the_rest(
+def test_a_long_span_or_long_lists_are_ranked_by_the_newest_of_a_large_library_and_a_spread_of_the_rest(
     subjects, monkeypatch
 ):
     monkeypatch.setattr(ranking, "LONG_SPAN", 100)
-    monkeypatch.setattr(ranking, "MOST_WIDENED", 2)
-    monkeypatch.setattr(ranking, "SPREAD", 4)
+    monkeypatch.setattr(ranking, "LONG_LISTS", 3)
+    monkeypatch.setattr(ranking, "THINNED", (2, 1))
     asked = calls_of(monkeypatch, ranking.PaperExamples, "of")
     ranked(subjects, saved=ROBOTS)
     ranked(subjects, saved=ROBOTS, **{"from": "2025"})
-    assert [ids for _, ids in asked if ids] == [ROBOTS, ROBOTS[:2] + ROBOTS[2::3]]
+    ranked(subjects, saved=ROBOTS, keywords=["gait of a legged robot"])
+    ranked(subjects, saved=ROBOTS, keywords=["gait of a legged robot"], **{"from": "2025"})
+    half = ROBOTS[:3] + ROBOTS[(EACH + 3) // 2 :][:1]
+    assert [ids for _, ids in asked if ids] == [ROBOTS, half, half, ROBOTS[:2]]
 
 
 def test_a_long_span_ranks_the_same_on_the_postings_that_are_kept_anyway(subjects, monkeypatch):

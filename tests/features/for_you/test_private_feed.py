@@ -44,3 +44,11 @@ def test_an_address_ends_when_it_is_replaced_or_revoked_and_with_the_password_or
     assert {
         subjects.request("GET", f"/for-you/feed.atom?key={key}").status for key in ("", "a.b", "é" * 3000)
     } == {404}
+
+
+def test_lists_that_are_too_much_work_are_cut_to_what_fits_and_the_feed_says_so(subjects, monkeypatch):
+    monkeypatch.setattr("peer_revenue.features.for_you.pages.INTERESTS", 10)
+    token = subjects.sign_up("greedy")
+    subjects.api("PUT", "/me/preferences", {"keywords": ["ga* te* to*", "crumb"]}, token)
+    entries = feedparser.parse(subjects.request("GET", new_address(subjects, token)).text).entries
+    assert "matches “crumb” (some of your keywords and searches were left out" in entries[0].summary

@@ -68,6 +68,8 @@ def related_page(id: str) -> Page:
 
 
 LISTINGS, PAPERS_A_LISTING = 5, 10
+# Nobody is there to read a refusal.
+TRIMMED = " (some of your keywords and searches were left out, as they are too much to look for)"
 
 
 def private_feed() -> Page:
@@ -76,12 +78,12 @@ def private_feed() -> Page:
     rows, notes, for_you = [], {}, None
     for day in days:
         for_you = ForYou(store, current().files, day, day, after=for_you)
-        ranking = for_you.rank(interests, effort=INTERESTS)
+        ranking = for_you.rank(interests, effort=INTERESTS, trim=True)
         for one in ranking.page(0, min(ranking.good, PAPERS_A_LISTING)):
             # A late cross-list is in two listings.
             if one.paper.id not in notes:
                 rows.append(FeedRow(one.paper, day, False))
-                notes[one.paper.id] = one.because
+                notes[one.paper.id] = one.because + TRIMMED * ranking.trimmed
     entries, address = entries_that_fit(rows, notes)[0], link("/for-you/feed.atom", key=secret)
     return uncached(
         feed(

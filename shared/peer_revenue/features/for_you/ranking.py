@@ -21,7 +21,6 @@ from peer_revenue.features.for_you.background import (
 )
 from peer_revenue.features.for_you.reasons import Ranking, shared_phrases
 from peer_revenue.features.for_you.scoring import (
-    MOST_WIDENED,
     WATCHED_CATEGORY,
     Example,
     PaperExamples,
@@ -55,11 +54,13 @@ from peer_revenue.store.files import Files
 
 # Of longer lists, the newest count.
 SAVED_COUNTED, DISMISSED_COUNTED = 2000, 500
-# In a span of more papers, a request counts the widened ones, and this many spread over the rest of each list.
-# It may look for half as much.
-LONG_SPAN, SPREAD = 5000, 200
+# A request's work is shared by its span, its lists and its library. A span of more papers than this is long, and may
+# look for half as much. Lists are long by their words, or by their matches. Many words in a long span are a hurry.
+LONG_SPAN, LONG_LISTS, MANY_MATCHES = 5000, 300, 15_000
+# If one is long, and if both are: so many of the newest saved papers count, with as many spread over the rest.
+THINNED = (200, 50)
 # Once a reader's keywords, searches and authors have matched so many papers, each of the rest matches its newest few.
-MATCHES_IN_ALL, FEW_MATCHES = 50_000, 100
+MATCHES_IN_ALL, MATCHES_IN_A_HURRY, FEW_MATCHES = 40_000, 10_000, 30
 
 
 class ForYou:
@@ -77,25 +78,39 @@ class ForYou:
         self._matching = cache(self._find_matching)
         self._listed = cache(lambda name: watched_ids(store, name, span))
 
-    def rank(self, interests: Interests, within: Sequence[str] = (), effort: int | None = None) -> Ranking:
-        """With `within`, only the papers of those categories and words. A request gives its `effort`."""
+    def rank(
+        self,
+        interests: Interests,
+        within: Sequence[str] = (),
+        effort: int | None = None,
+        *,
+        trim: bool = False,
+    ) -> Ranking:
+        """With `within`, only the papers of those categories and words.
+
+        A request gives its `effort`. Lists that pass it are refused, or with `trim` cut to what fits.
+        """
         dismissed = set(interests.dismissed)
         counted = [one for one in dict.fromkeys(interests.saved) if one not in dismissed][:SAVED_COUNTED]
         blamed = interests.dismissed[:DISMISSED_COUNTED]
-        if effort and (self.span.rest_until or len(self._ids) > LONG_SPAN):
-            counted, blamed, effort = _thinned(counted), _thinned(blamed), effort // 2
         needs_index = bool(
             interests.keywords or interests.authors or interests.searches or self.span.rest_until
         )
         wanted = interests.wanted() if needs_index and self._index else []
-        if effort and self._index:
-            asked = any_of(one.query for one in wanted if one.kind != "title")
-            Allowance(effort, self._index.lexicon).spend(asked)
+        long_span = bool(effort and (self.span.rest_until or len(self._ids) > LONG_SPAN))
+        wanted, spent, trimmed = self._afford(wanted, effort and effort // (1 + long_span), trim)
+        if hurried := long_span and spent > LONG_LISTS:
+            wanted = [one for one in wanted if one.kind != "title"]
+        listed = self._listed_matches(wanted, MATCHES_IN_A_HURRY if hurried else MATCHES_IN_ALL)
+        long_lists = spent > LONG_LISTS or sum(map(len, listed.values())) > MANY_MATCHES
+        if effort and (long_span or long_lists):
+            newest = THINNED[long_span and long_lists]
+            counted, blamed = _thinned(counted, newest), _thinned(blamed, newest)
         liked = self._examples.of(counted)
         examples = [*liked.values(), *filter(None, map(self._topic, wanted))]
-        further = self._further(examples, wanted, within or interests.watch)
+        further = self._further(examples, wanted, within or interests.watch, hurried)
         ids = [*self._ids, *further]
-        matched = self._matched(wanted, [*self.span.older, *further])
+        matched = self._matched(listed, [*self.span.older, *further])
         watched = self._watched(interests.watch, further)
         unwanted = list(self._examples.of(blamed).values())
         # A late cross-list is in two listings, and is ranked once.
@@ -125,7 +140,25 @@ class ForYou:
             unknown=[one for one in counted if one not in liked],
             whole=not further or self._has_all(ids),
             lacks_index=needs_index and not (self._index and not self._index.looked_back_to),
+            trimmed=trimmed,
         )
+
+    def _afford(
+        self, wanted: list[Wanted], effort: int | None, trim: bool
+    ) -> tuple[list[Wanted], float, bool]:
+        """What is looked for, its cost, and whether any was left out. Authors are paid for first."""
+        if not (effort and wanted and self._index):
+            return wanted, 0, False
+        allowance, paid = (
+            Allowance(effort, self._index.lexicon),
+            [one for one in wanted if one.kind != "title"],
+        )
+        if not trim:
+            allowance.spend(any_of(one.query for one in paid))
+            return wanted, allowance.spent, False
+        paid.sort(key=lambda one: one.kind in ("search", "keyword"))
+        left_out = {one.text for one in paid if not allowance.fits(one.query)}
+        return [one for one in wanted if one.text not in left_out], allowance.spent, bool(left_out)
 
     @cached_property
     def _index(self) -> SearchIndex | None:
@@ -147,13 +180,13 @@ class ForYou:
         return topic_example(self._background, one.text, phrases) if phrases else None
 
     def _further(
-        self, examples: list[Example], wanted: list[Wanted], lists: Sequence[str]
+        self, examples: list[Example], wanted: list[Wanted], lists: Sequence[str], hurried: bool
     ) -> dict[str, Paper]:
         if not (self.span.rest_until and self._index):
             return {}
         scope, listed = Scope(since=self.span.since, until=self.span.rest_until), set(self._ids)
         found = _worth_a_look(
-            self._index, scope, examples, wanted, list(filter(None, map(watched_category, lists)))
+            self._index, scope, examples, wanted, list(filter(None, map(watched_category, lists))), hurried
         )
         return read_papers(self._store, (one for one in found if one not in listed))
 
@@ -167,39 +200,43 @@ class ForYou:
         listed = Scope(since=min(self.span.listings), until=max(self.span.listings))
         return self._index.ids(one.query, listed, most)
 
-    def _matched(self, wanted: list[Wanted], older: list[str]) -> dict[str, list[Wanted]]:
-        """Among the papers that first appeared in the listings, and some `older` ones."""
+    def _listed_matches(self, wanted: list[Wanted], room: int) -> dict[Wanted, list[str]]:
+        """Among the papers that first appeared in the listings."""
+        found = {}
+        for one in wanted:
+            found[one] = self._matching(one, None if room > 0 else FEW_MATCHES)
+            room -= len(found[one])
+        return found
+
+    def _matched(self, listed: dict[Wanted, list[str]], older: list[str]) -> dict[str, list[Wanted]]:
+        """By paper, with the matches among some `older` ones."""
         matched: dict[str, list[Wanted]] = defaultdict(list)
-        if not (wanted and self._index):
+        if not (listed and self._index):
             return matched
-        room = MATCHES_IN_ALL
-        for group in _by_kind(wanted):
+        for group in _by_kind(list(listed)):
             # Most match nothing, and one search finds that out.
             some = self._index.among(older, any_of(one.query for one in group))
             for one in group:
-                found = self._matching(one, None if room > 0 else FEW_MATCHES)
-                room -= len(found)
-                for paper_id in {*found, *self._index.among(some, one.query)}:
+                for paper_id in {*listed[one], *self._index.among(some, one.query)}:
                     matched[paper_id].append(one)
         return matched
 
     def _watched(self, names: Sequence[str], further: dict[str, Paper]) -> dict[str, str]:
         """By id, one of the lists that has the paper. A word says more than a category."""
         watched: dict[str, str] = {}
+        lists = {one.id: {*with_archives(one.categories)} for one in further.values()} if names else {}
         for name in sorted(names, key=lambda name: not watched_category(name)):
             category, ticker = watched_category(name), watched_ticker(name)
             more = (
-                paper.id
-                for paper in further.values()
-                if (category in with_archives(paper.categories) if category else ticker in paper.words)
+                one for one in lists if (category in lists[one] if category else ticker in further[one].words)
             )
             watched |= dict.fromkeys([*self._listed(name), *more], name)
         return watched
 
 
-def _thinned(ids: Sequence[str]) -> list[str]:
-    rest = ids[MOST_WIDENED:]
-    return [*ids[:MOST_WIDENED], *rest[:: math.ceil(len(rest) / SPREAD) or 1]]
+def _thinned(ids: Sequence[str], newest: int) -> list[str]:
+    rest = ids[newest:]
+    return [*ids[:newest], *rest[:: math.ceil(len(rest) / newest) or 1]]
 
 
 def _by_kind(wanted: Sequence[Wanted]) -> list[list[Wanted]]:
@@ -207,7 +244,7 @@ def _by_kind(wanted: Sequence[Wanted]) -> list[list[Wanted]]:
 
 
 # The papers fetched by likeness, and again by name.
-MOST_FETCHED = 600
+MOST_FETCHED, FETCHED_IN_A_HURRY = 600, 200
 MOST_EXAMPLES, WORDS_AN_EXAMPLE = 30, 12
 # With more keywords, searches and authors than this, those of a kind share a search.
 MOST_SEARCHES = 60
@@ -219,9 +256,11 @@ def _worth_a_look(
     examples: Sequence[Example],
     wanted: Sequence[Wanted],
     categories: Sequence[str],
+    hurried: bool,
 ) -> list[str]:
     """The older papers of a span that is too long to rank whole."""
     found: list[str] = []
+    most = FETCHED_IN_A_HURRY if hurried else MOST_FETCHED
     # Spread over the whole list, so that an old interest is not left out.
     asked = examples[:: len(examples) // MOST_EXAMPLES + 1]
     for example in asked:
@@ -230,13 +269,11 @@ def _worth_a_look(
         heaviest = {
             words[at]: float(weights[at]) for at in np.argsort(-weights)[:WORDS_AN_EXAMPLE] if weights[at]
         }
-        found += (
-            [one for one, _ in index.similar(heaviest, scope, MOST_FETCHED // len(asked))] if heaviest else []
-        )
+        found += [one for one, _ in index.similar(heaviest, scope, most // len(asked))] if heaviest else []
     groups = _by_kind(wanted) if len(wanted) > MOST_SEARCHES else [[one] for one in wanted]
     for group in groups:
         query = any_of(one.query for one in group) if group[1:] else group[0].query
-        found += index.search(query, scope, limit=MOST_FETCHED // len(groups)).ids
+        found += index.search(query, scope, "date" if hurried else "relevance", most // len(groups)).ids
     if not found:
         found = index.ids(
             any_of(map(InCategory, categories)) if categories else EVERY_PAPER, scope, MOST_FETCHED

@@ -156,6 +156,8 @@ class Ranking:
     whole: bool
     # True if keywords, authors or older papers are missing because the search index cannot answer yet.
     lacks_index: bool
+    # True if some keywords or searches were left out, as too much work.
+    trimmed: bool
 
     @property
     def total(self) -> int:

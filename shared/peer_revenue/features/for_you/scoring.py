@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -230,10 +231,16 @@ def bonuses_for(
     }
     for paper_id in watched.keys() & rows.keys():
         scores[rows[paper_id]], likeness[rows[paper_id]] = worth[watched[paper_id]], GOOD * only_watches
-    for paper_id in matched.keys() & rows.keys():
-        for place, (more, closer) in enumerate(
-            sorted((BONUSES[one.kind] for one in matched[paper_id]), reverse=True)
-        ):
-            scores[rows[paper_id]] += more / 2**place
-            likeness[rows[paper_id]] += closer
+    both = list(matched.keys() & rows.keys())
+    if gains := [_gain(tuple(one.kind for one in matched[paper_id])) for paper_id in both]:
+        places, (more, closer) = [rows[one] for one in both], np.array(gains).T
+        scores[places] += more
+        likeness[places] += closer
     return Bonuses(scores, likeness)
+
+
+@lru_cache(maxsize=4096)
+def _gain(kinds: tuple[str, ...]) -> tuple[float, float]:
+    """Each further match adds half as much to the score."""
+    each = sorted((BONUSES[kind] for kind in kinds), reverse=True)
+    return sum(more / 2**place for place, (more, _) in enumerate(each)), sum(closer for _, closer in each)
