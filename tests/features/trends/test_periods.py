@@ -49,7 +49,7 @@ def test_a_quarter_shows_an_older_rise_and_a_month_says_what_came_with_a_surge(w
     surge = rising(world, "month")["kelp routing"]["surge"]
     assert (surge["since"], surge["until"], surge["lasted"]) == (str(days[70]), str(days[79]), False)
     assert [surge[when]["papers"] for when in ("before", "during", "after")] == [0, 80, 5]
-    assert "Did not last after a surge" in world.request("GET", "/rising/cs.DC").text
+    assert "Faded after the surge" in world.request("GET", "/rising/cs.DC").text
     assert 'href="/rising/math?period=quarter"' in world.request("GET", "/rising?period=quarter").text
     assert "takes 18 whole months" in world.request("GET", "/rising?period=year").text
     assert world.api("GET", "/rising?period=week").status == 422
@@ -82,14 +82,14 @@ def test_a_year_counts_the_back_catalogue_and_follows_the_markets_words_between_
 @pytest.mark.parametrize(
     ("weekly", "surge_week", "lasted"),
     [
-        ([8, 8, 8, 32, 11], 3, False),
-        ([8, 8, 8, 32, 15], 3, True),
-        ([8, 8, 8, 9, 32], 4, None),
+        ([8, 8, 8, 40, 11], 3, False),
+        ([8, 8, 8, 40, 15], 3, True),
+        ([8, 8, 8, 9, 40], 4, None),
         # A fall that is only the end of an earlier surge.
         ([8, 60, 8, 8, 8], 1, False),
         # The surge left its share alone, or came long before the rise.
         ([8, 8, 8, 16, 30], 3, "no surge"),
-        ([8, 32, 16, 30, 30], 1, "no surge"),
+        ([8, 48, 20, 40, 40], 1, "no surge"),
     ],
 )
 def test_whether_a_move_came_with_a_surge_and_lasted(weekly, surge_week, lasted):

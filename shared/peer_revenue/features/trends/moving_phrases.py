@@ -47,6 +47,15 @@ MIN_GROUPS = 5
 
 
 FIELDS = ("title", "abstract")
+# A term's papers, and how many there are by category and age.
+_Found = tuple[Rows, dict[str, list[int]]]
+
+
+class Counted(NamedTuple):
+    census: Census
+    # Where its papers are searched.
+    search: SearchIndex
+    scope: Scope
 
 
 class MoveIn(NamedTuple):
@@ -76,25 +85,24 @@ class PhraseFinder:
         frequent = [one for one, papers in self._nominations.items() if papers >= MIN_NOMINATIONS and one[2:]]
         self._defined = {term.partition(DEFINES)[2] for term in frequent}
         self._frequent = [term for term in frequent if DEFINES not in term]
-        self._counted: dict[str, tuple[Rows, dict[str, list[int]]] | None] = {}
+        self._counted: dict[str, _Found | None] = {}
         self._texts: dict[tuple[str, int], PaperText] = {}
 
     def in_listings(self, span: int) -> Iterator[Topic]:
         """Those that have moved in the last so many."""
+        over = Counted(self.census, self.window.index, self.window.scope)
         for term in self._candidates(span):
             if found := self._count(term):
                 with suppress(Declined):
-                    yield self._examine(term, *found, span, self.census, self.window.index, self.window.scope)
+                    yield self._examine(term, found, span, over)
 
-    def in_months(self, span: int, census: Census, index: SearchIndex, scope: Scope) -> Iterator[Topic]:
+    def in_months(self, span: int, over: Counted) -> Iterator[Topic]:
         """No terms are kept from so long ago, so it asks about those that are commonest now."""
         for term in sorted(self._frequent, key=lambda one: (-self._nominations[one], one))[:MAX_CANDIDATES]:
             if self._count(term):
-                rows = census.with_serials(index.serials(query_for([term], FIELDS), scope))
+                rows = over.census.with_serials(over.search.serials(query_for([term], FIELDS), over.scope))
                 with suppress(Declined):
-                    yield self._examine(
-                        term, rows, census.count(rows, MIN_PAPERS), span, census, index, scope
-                    )
+                    yield self._examine(term, (rows, over.census.count(rows, MIN_PAPERS)), span, over)
 
     def sample(self, census: Census, rows: Rows, size: int) -> list[PaperText]:
         """Up to `size` of the papers, evenly spread."""
@@ -104,7 +112,7 @@ class PhraseFinder:
             self._texts[paper.id, unread[paper.id]] = text_of(paper, unread[paper.id])
         return [self._texts[one] for one in chosen if one in self._texts]
 
-    def _count(self, term: str) -> tuple[Rows, dict[str, list[int]]] | None:
+    def _count(self, term: str) -> _Found | None:
         """Its papers in the listings, unless too few of them put it forward."""
         if term not in self._counted:
             nominations, window = self._nominations[term], self.window
@@ -118,16 +126,8 @@ class PhraseFinder:
                 self._counted[term] = rows, self.census.count(rows, MIN_PAPERS)
         return self._counted[term]
 
-    def _examine(
-        self,
-        term: str,
-        rows: Rows,
-        counts: dict[str, list[int]],
-        span: int,
-        census: Census,
-        index: SearchIndex,
-        scope: Scope,
-    ) -> Topic:
+    def _examine(self, term: str, found: _Found, span: int, over: Counted) -> Topic:
+        (rows, counts), (census, index, scope) = found, over
         if not (moves := _moves(census, counts, span)):
             raise Declined("no move")
         # Judged where it moved, since "OSS" may be whole in the older papers and rise only as a part of a new name.
@@ -167,10 +167,9 @@ class PhraseFinder:
         scores: dict[str, float] = {}
         for cell, *counts in np.column_stack([chosen, in_all[chosen], lately[chosen]]).tolist():
             number, place = divmod(cell, len(self.census.categories))
-            if (one := score(self.census.categories[place], *counts)) >= scores.get(
-                self._frequent[number], 1
-            ):
-                scores[self._frequent[number]] = one
+            term, one = self._frequent[number], score(self.census.categories[place], *counts)
+            if one >= scores.get(term, 1):
+                scores[term] = one
         return sorted(scores, key=lambda term: (scores[term], term), reverse=True)[:MAX_CANDIDATES]
 
 

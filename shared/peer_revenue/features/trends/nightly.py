@@ -9,7 +9,7 @@ from statistics import median
 from peer_revenue.arxiv.taxonomy import ARCHIVES
 from peer_revenue.features.discovery.recent_papers import RecentPapers
 from peer_revenue.features.trends.census import Census, census_of_months, measure
-from peer_revenue.features.trends.moving_phrases import PhraseFinder, Topic, independent_papers
+from peer_revenue.features.trends.moving_phrases import Counted, PhraseFinder, Topic, independent_papers
 from peer_revenue.features.trends.records import (
     FIELDS,
     PHRASES,
@@ -23,7 +23,6 @@ from peer_revenue.features.trends.records import (
     Trends,
     Week,
     WordFields,
-    read_phrase_trends,
     replace_all,
 )
 from peer_revenue.market.bursts import RECENT_LISTINGS, latest
@@ -54,14 +53,18 @@ SURGE, SURE_SURGE = 1.35, 4
 
 def summarise_trends(window: RecentPapers) -> None:
     finder = PhraseFinder(window)
+    moved = defaultdict(list)
     for period in ("month", "quarter"):
-        replace_all(window.store, window.calendar, PHRASES[period], phrase_trends(finder, period))
-    _summarise_words(window, finder.census)
+        records = phrase_trends(finder, period)
+        replace_all(window.store, window.calendar, PHRASES[period], records)
+        for trends in records:
+            moved[trends.category].append(trends)
+    _summarise_words(window, finder.census, moved)
     # Last, as it is the longest on the night of the month when it changes.
     replace_all(window.store, window.calendar, PHRASES["year"], _year_trends(finder))
 
 
-def _summarise_words(window: RecentPapers, census: Census) -> None:
+def _summarise_words(window: RecentPapers, census: Census, phrases: dict[str, list[PhraseTrends]]) -> None:
     recent, listings = min(RECENT_LISTINGS, len(census.days)), len(census.days)
     earlier = listings - recent if listings - recent >= MIN_EARLIER_LISTINGS else 0
     movers: dict[str, list[tuple[float, Mover]]] = defaultdict(list)
@@ -89,18 +92,20 @@ def _summarise_words(window: RecentPapers, census: Census) -> None:
                 earlier_listings=earlier,
                 rising=rising,
                 falling=falling,
-                phrases=_other_phrases(read_phrase_trends(window.store, category), [*rising, *falling]),
+                phrases=_other_phrases(phrases[category], [*rising, *falling]),
             )
         )
     replace_all(window.store, window.calendar, TRENDS, trends)
     replace_all(window.store, window.calendar, FIELDS, fields)
 
 
-def _other_phrases(trends: PhraseTrends, words: list[Mover]) -> list[PhraseMover]:
-    shown = {word.ticker for word in words}
-    rising, falling = (
-        [one for one in way if one.ticker not in shown] for way in (trends.rising, trends.falling)
-    )
+def _other_phrases(periods: list[PhraseTrends], words: list[Mover]) -> list[PhraseMover]:
+    """The month's and then the quarter's, but for those that a word or another phrase shows already."""
+    shown, rising, falling = {word.ticker for word in words}, list[MovingPhrase](), list[MovingPhrase]()
+    for trends in periods:
+        for kept, found in ((rising, trends.rising), (falling, trends.falling)):
+            kept += [one for one in found if (one.ticker or one.phrase) not in shown]
+            shown |= {one.ticker or one.phrase for one in found}
     return [
         PhraseMover(phrase=one.phrase, recent=one.recent, before=one.before)
         for one in (*rising[:RISING_PHRASES], *falling[:FALLING_PHRASES])
@@ -156,7 +161,7 @@ def _year_trends(finder: PhraseFinder) -> list[PhraseTrends]:
     kept = list(map(PhraseTrends.of, window.store.query(PHRASES["year"])))
     if {(one.earlier_since, one.day, *one.hidden) for one in kept} != {(months[-1], until, *_hidden(window))}:
         census = census_of_months(index, months)
-        return _records(finder, census, "year", until, finder.in_months(span, census, index, scope))
+        return _records(finder, census, "year", until, finder.in_months(span, Counted(census, index, scope)))
     for one in (one for trends in kept for one in (*trends.rising, *trends.falling)):
         one.ticker = window.existing.owner(one.phrase)
     return kept

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from itertools import groupby
 from typing import Literal
 
-from peer_revenue.market.bursts import Share
+from peer_revenue.market.bursts import Share, surprise
 from peer_revenue.model import Model
 from peer_revenue.papers.calendar import Calendar
 from peer_revenue.store.base import Action, Delete, Key, Put, Store
@@ -22,6 +22,8 @@ PHRASES: dict[Period, str] = {"month": "phrases", "quarter": "phrases#quarter", 
 MIN_CHANGE = 1.15
 # Whether a move lasted is told once the papers since would hold this many of the phrase's, at the higher share.
 ENOUGH_SINCE = 8
+# A surge has moved a share at this G, which chance passes once in 20 times.
+BEYOND_CHANCE = 4
 
 
 class Mover(Model):
@@ -198,7 +200,9 @@ class PhraseTrends(Record):
             usual, peak = before.per_thousand, during.per_thousand
             until = min(run[-1][1].monday + timedelta(days=4), self.day or date.max)
             is_recent = until >= (self.since or date.max)
-            has_moved = before.total and max(usual, peak) > MIN_CHANGE * min(usual, peak)
+            has_moved = (
+                max(usual, peak) > MIN_CHANGE * min(usual, peak) and surprise(during, before) >= BEYOND_CHANCE
+            )
             if not has_moved or (peak > usual) != (rose == is_recent):
                 continue
             is_known = max(usual, peak) * after.total >= 1000 * ENOUGH_SINCE
