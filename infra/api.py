@@ -44,9 +44,10 @@ ROUTES = {
     "feed": _routes(["/api/{proxy+}"]),
     "search": _routes(_paths_of("search")),
     "orders": _routes(_paths_of("orders")),
+    "assistant": _routes(_paths_of("assistant")),
 }
 # The share of `requestsPerSecond` that each of these routes gets.
-RATE_SHARES = {route.key: 0.25 for route in ROUTES["search"]}
+RATE_SHARES = {route.key: 0.25 for route in ROUTES["search"] + ROUTES["assistant"]}
 for costly in (served for served in routes() if served.route.costly):
     (route,) = _routes([costly.route.path])
     if route.key not in RATE_SHARES:

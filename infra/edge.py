@@ -47,7 +47,9 @@ class Edge(Construct):
             comment="Peer Revenue",
             default_behavior=self._public(),
             additional_behaviors={
-                **{f"{tree}*": personal for tree in (*trees_of("orders"), *QUESTIONS)},
+                **{
+                    f"{tree}*": personal for tree in (*trees_of("orders"), *trees_of("assistant"), *QUESTIONS)
+                },
                 "/static/*": self._static(static_files),
             },
             error_responses=[

@@ -11,6 +11,7 @@ MEGABYTES = {
     "site": 1024,
     "search": 1769,
     "orders": 1024,
+    "assistant": 1769,
 }
 # A request must end within the HTTP API's 30 seconds.
 SECONDS = {
@@ -23,13 +24,14 @@ SECONDS = {
     "site": 25,
     "search": 25,
     "orders": 25,
+    "assistant": 25,
 }
 EVERY_MINUTES = {"ingest": 5, "pricer": 15, "indexer": 1, "embedder": 5, "mailer": 1}
 # These cannot write, and read at half the price, without waiting for the newest write.
 READERS = ("feed", "site", "search")
 # Each keeps a copy of the search index in /tmp. That of all arXiv is 2 GB, and a rebuild holds two.
-INDEX_READERS = ("search", "orders", "mailer", "embedder")
+INDEX_READERS = ("search", "orders", "assistant", "mailer", "embedder")
 INDEX_WRITERS = ("pricer", "indexer")
 INDEX_DISK_MEGABYTES = 5120
 # These have the sentence model. The mailer needs it for watched questions.
-MODEL_USERS = ("search", "mailer", "embedder")
+MODEL_USERS = ("search", "assistant", "mailer", "embedder")

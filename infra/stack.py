@@ -39,7 +39,7 @@ class PeerRevenue(Stack):
             functions[name].add_environment("PEER_REVENUE_PUBLIC_URL", edge.url)
             # No page may name a file before it is there.
             functions[name].node.add_dependency(static.upload)
-        for name in ("orders", "search"):
+        for name in ("orders", "search", "assistant"):
             functions[name].add_environment("PEER_REVENUE_EDGE_SECRET", edge.secret)
         if settings.mail_from:
             Mail(self, functions["mailer"], settings.mail_from)

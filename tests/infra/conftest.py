@@ -46,7 +46,7 @@ def imports():
                 (name, code) for name, one in features().items() for code in (one.download, one.erase) if code
             ]
         starts = {handler_module(function), *(code_of(*pair).__module__ for pair in named)}
-        if any(served.route.kind == "page" for served in routes_of(function)):
+        if any(served.route.kind in ("page", "raw") for served in routes_of(function)):
             starts.add("peer_revenue.web.rendering")
         starts |= for_the_model if function in MODEL_USERS else set()
         return starts.union(*map(graph.find_upstream_modules, starts))

@@ -121,5 +121,7 @@ def test_every_data_file_is_bundled(template):
 def test_a_bundle_fits_lambda_and_has_the_model_only_if_it_needs_it(template, function):
     bundle = template.bundle(function)
     assert sum(entry.file_size for entry in bundle.infolist()) < 250_000_000
-    assert ("model/tokenizer.json" in bundle.namelist()) == (function in ("search", "mailer", "embedder"))
+    assert ("model/tokenizer.json" in bundle.namelist()) == (
+        function in ("search", "assistant", "mailer", "embedder")
+    )
     assert not any(name.startswith("huggingface_hub") for name in bundle.namelist())

@@ -1,5 +1,6 @@
 """The template, deployed to the emulator and driven from outside. Each function runs under its own role."""
 
+import gzip
 import json
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from tests.infra.deployment import HISTORY, Deployment, deployed_clock
 from tests.infra.emulator import eventually
 from tests.infra.routes import requests_to
 from tests.infra.synthesis import function_name
+from tests.support.assistant import converse
 from tests.support.fake_arxiv import FakeArxiv
 from tests.support.mail import first_link
 from tests.support.server import run
@@ -120,6 +122,28 @@ def test_the_embedder_runs_the_bundled_model_and_search_then_answers_by_meaning(
     assert ask().headers["Cache-Control"] == "no-store"
     assert stack.through_cloudfront("POST", "/closest", data={"q": "thinking about reasoning " * 20}).ok
     assert [name for name in stack.template.functions if "thinking" in stack.log(name)] == []
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_the_official_mcp_client_searches_by_meaning_and_saves_through_cloudfront(stack, mode):
+    stack.fire_schedule("embedder")
+    eventually(lambda: stack.api("POST", "/closest", {"text": "logic"}).json()["by_meaning"] == 1)
+    player, host = sign_up(stack, f"asks-{mode}"), stack.outputs["Address"].removeprefix("https://")
+    key = stack.api("POST", "/me/keys", {"name": "it", "scopes": ["library"]}, **player).json()["token"]
+    paper = stack.api("GET", "/papers?fields=id").json()["papers"][0]
+    calls = [("search", {"query": "logical thinking and deduction"}), ("save", {"ids": [paper["id"]]})]
+    calls += [("subjects", {}), ("for_you", {})]
+    _, answers = converse(stack.emulator.url, calls, mode, Host=host, Authorization=f"Bearer {key}")
+    assert all(isinstance(one, dict) for one in answers), answers
+    assert "reasoning" in answers[0]["papers"][0]["gist"]
+    assert stack.api("GET", "/me/library?fields=id", **player).json()["papers"] == [paper]
+    assert "thinking" not in stack.log("assistant")
+
+
+def test_a_download_arrives_as_gzip(stack):
+    (paper,) = stack.api("GET", "/papers?limit=1&fields=id,day").json()["papers"]
+    lines = gzip.decompress(stack.api("GET", f"/listings/{paper['day']}.jsonl.gz").content).splitlines()
+    assert paper["id"] in [json.loads(line)["id"] for line in lines]
 
 
 def test_every_static_file_arrives_from_s3_byte_for_byte_and_runs_no_function(stack):

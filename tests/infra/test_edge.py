@@ -52,7 +52,7 @@ def test_each_route_reaches_its_function_on_aws_as_on_a_laptop(template, functio
 
 def test_nothing_personal_is_cached_not_even_an_error(distribution):
     questions = [one for one in requests_to("search") if "/closest" in one[1]]
-    for method, path in requests_to("orders") + questions:
+    for method, path in requests_to("orders") + requests_to("assistant") + questions:
         behaviour = behaviour_for(distribution, path)
         assert behaviour["CachePolicyId"] == CACHING_DISABLED, path
         assert behaviour["OriginRequestPolicyId"] == ALL_VIEWER_EXCEPT_HOST

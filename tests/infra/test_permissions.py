@@ -49,7 +49,7 @@ def test_only_what_builds_the_index_can_change_its_files(template):
     writing = reading | {"s3:PutObject", "s3:DeleteObject"}
     given = {name: template.actions(name, "s3") for name in FUNCTIONS}
     assert {name: actions for name, actions in given.items() if actions} == {
-        **dict.fromkeys(("search", "orders", "mailer"), reading),
+        **dict.fromkeys(("search", "orders", "assistant", "mailer"), reading),
         "pricer": writing,
         "indexer": writing,
         "embedder": writing,

@@ -29,8 +29,11 @@ def test_a_path_belongs_to_one_function():
     assert repeated(path for path, _ in {(served.route.path, served.function) for served in routes()}) == []
 
 
-def test_only_orders_asks_who_is_calling():
-    assert {served.function for served in routes() if served.route.access != ANYONE} == {"orders"}
+def test_only_orders_and_assistant_ask_who_is_calling():
+    assert {served.function for served in routes() if served.route.access != ANYONE} == {
+        "orders",
+        "assistant",
+    }
 
 
 def test_no_file_hides_another_of_the_same_name():

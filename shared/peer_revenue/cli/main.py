@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from peer_revenue.cli import backup, embed, importing, ingest, mail, operating, players, serve, words
+from peer_revenue.cli import backup, embed, importing, ingest, mail, operating, players, search, serve, words
 from peer_revenue.errors import Refusal
 from peer_revenue.runtime import logger
 from peer_revenue.store.base import Conflict, Unavailable
@@ -39,6 +39,7 @@ def main() -> None:
 
 for command in (
     serve.serve,
+    search.search,
     ingest.ingest,
     ingest.backfill,
     importing.import_,

@@ -53,5 +53,11 @@ def as_plain(html: str) -> str:
     return " ".join(unescape(_TAG.sub("", _FORMULAS.sub(_spelt_out, html))).split())
 
 
+def with_tex(html: str) -> str:
+    """One line, with each formula as its author's TeX."""
+    tex = _FORMULAS.sub(lambda formula: f"${formula[1]}$" if formula[1] else formula[0], html)
+    return " ".join(unescape(_TAG.sub("", tex)).split())
+
+
 def _spelt_out(formula: re.Match[str]) -> str:
     return escape(typeset.plain(f"${unescape(formula[1])}$")) if formula[1] else formula[0]

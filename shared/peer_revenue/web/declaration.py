@@ -41,7 +41,7 @@ ANYONE, OPTIONAL, ANY_KEY, READ, LIBRARY, TRADE, SIGN_IN = Access
 @dataclass(frozen=True)
 class Route:
     # A part is JSON for the site's own scripts, and is not in the documented API.
-    kind: Literal["api", "part", "page"]
+    kind: Literal["api", "part", "page", "raw"]
     method: str
     # In API Gateway's notation: `{name}` is one segment, and `{name+}` is all the rest.
     path: str
@@ -95,13 +95,20 @@ def form(path: str, handler: str, fields: str, *, costly: bool = False) -> Route
     return Route("page", "POST", path, handler, query=tuple(fields.split()), costly=costly)
 
 
+def raw(line: str, handler: str) -> Route:
+    """For another protocol than the API's. The handler is given the `body`, and may ask who is calling."""
+    method, path = line.split()
+    return Route("raw", method, path, handler, OPTIONAL)
+
+
 @dataclass(frozen=True)
 class Feature:
-    # Its routes, by the function that serves them. Only `orders` sees who is asking, and only it writes.
+    # Its routes, by the function that serves them. Only the last two see who is asking, and only they write.
     feed: Sequence[Route] = ()
     site: Sequence[Route] = ()
     search: Sequence[Route] = ()
     orders: Sequence[Route] = ()
+    assistant: Sequence[Route] = ()
     # Its records under `personal#`, by their name up to any `#`, each with the fields that no download shows.
     personal: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # For what it keeps about an account anywhere else. Both take the store and the account's id:

@@ -1,6 +1,7 @@
-"""What `feed`, `site`, `search` and `orders` do around every request. Only the route asked for is imported."""
+"""What the functions that answer HTTP do around every request. Only the route asked for is imported."""
 
 from base64 import b64decode
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl, quote
 
@@ -30,15 +31,15 @@ def respond(function: str, event: Event, context: LambdaContext) -> Event:
     query, cookies = event.get("queryStringParameters") or {}, event.get("cookies") or []
     route = served.route if served else None
     if route and route.kind == "page" and method == "POST":
-        body = event.get("body") or ""
-        query = dict(parse_qsl(b64decode(body).decode("latin-1") if event.get("isBase64Encoded") else body))
+        query = dict(parse_qsl(_body(event).decode(errors="replace")))
     CURRENT_REQUEST.set(Request(method, path, headers, query, cookies, http["sourceIp"], route))
     LOOKED_BACK_TO.set(None)
     with request_deadline():
         if event["rawPath"].startswith("/api/") and function != "site":
             response = _json(served, _for_the_resolver(event, method, path), context)
         else:
-            response = _built(_page(served, arguments), event)
+            given = {"body": _body(event)} if route and route.kind == "raw" else arguments
+            response = _built(_page(served, given), event)
     if LOOKED_BACK_TO.get():
         # The next request will have more of the index.
         response["headers"].pop("Cache-Control", None)
@@ -49,6 +50,11 @@ def respond(function: str, event: Event, context: LambdaContext) -> Event:
     if not is_left_to_cloudfront(response):
         response = compressed(response, headers.get("accept-encoding", ""))
     return response | {"body": "", "isBase64Encoded": False} if is_head else response
+
+
+def _body(event: Event) -> bytes:
+    body = event.get("body") or ""
+    return b64decode(body) if event.get("isBase64Encoded") else body.encode()
 
 
 def _built(response: Response[Any], event: Event) -> Event:
@@ -66,7 +72,7 @@ def _for_the_resolver(event: Event, method: str, path: str) -> Event:
     }
     if event.get("isBase64Encoded"):
         # Undecoded: the JSON parser names bytes that are not UTF-8 better than a decoder does.
-        event |= {"body": b64decode(event.get("body") or ""), "isBase64Encoded": False}
+        event |= {"body": _body(event), "isBase64Encoded": False}
     return event
 
 
@@ -82,7 +88,7 @@ def _json(served: Served | None, event: Event, context: LambdaContext) -> Event:
         return _built(problem_response(error), event)
 
 
-def _page(served: Served | None, arguments: dict[str, str]) -> Response[Any]:
+def _page(served: Served | None, arguments: Mapping[str, object]) -> Response[Any]:
     from peer_revenue.web.rendering import error_page, no_such_page
 
     try:

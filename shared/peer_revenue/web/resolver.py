@@ -77,7 +77,7 @@ def add_route(app: APIGatewayHttpResolver, served: Served, **documented: Any) ->
 @cache
 def query_of(served: Served) -> tuple[str, ...]:
     """The parameters that a route reads."""
-    if served.route.kind == "page":
+    if served.route.kind in ("page", "raw"):
         return served.route.query
     app = resolver_for(served)
     routes: list[Route] = [*app._static_routes, *app._dynamic_routes]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from peer_revenue.web.declaration import Feature, Route
 
-FUNCTIONS = ("feed", "site", "search", "orders")
+FUNCTIONS = ("feed", "site", "search", "orders", "assistant")
 FEATURES = Path(__file__).parents[1] / "features"
 
 

@@ -2,12 +2,14 @@ import gzip
 import json
 from base64 import b64decode
 
+import pandas as pd
 import pytest
 
+from examples import topic_frames
 from peer_revenue.features.reading import downloads
 from peer_revenue.store.sqlite import SqliteStore
-from tests.support.server import call
-from tests.support.world import MONDAY, World, entry
+from tests.support.server import call, serving_here
+from tests.support.world import MONDAY, World, entry, listing
 
 
 @pytest.fixture
@@ -57,3 +59,13 @@ def test_what_cannot_be_sent_whole_is_refused(held, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(downloads, limit, 3)
             assert code("2025-09") == "too_large"
+
+
+def test_pandas_reads_a_download_and_the_example_makes_its_frames(world):
+    world.settle([entry(id="2509.90010"), *listing(MONDAY, 124, reasoning=101)])
+    with serving_here() as site:
+        day = pd.read_json(f"{site}/api/v1/listings/{MONDAY}.jsonl.gz", lines=True, dtype=False)
+        curve, papers = topic_frames.curve(site, "reasoning"), topic_frames.papers(site, "reasoning")
+    assert (len(day), "2509.90010" in set(day["id"])) == (125, True)
+    assert curve["per_thousand"].to_dict() == {pd.Timestamp(MONDAY): 808}
+    assert set(papers.index) == set(day[day["abstract"].str.contains("reasoning")]["id"])

@@ -14,12 +14,13 @@ from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.runtime import current
 from peer_revenue.search.closest import Closest, Nearness, rough_stems
 from peer_revenue.search.documents import stemmer
-from peer_revenue.search.index import SearchIndex
+from peer_revenue.search.index import SearchIndex, Sort
 from peer_revenue.search.marking import mark, text_of
 from peer_revenue.search.opening import current_index
 from peer_revenue.search.query import CLOSEST, EVERYWHERE, Scope, any_of, parse_query, phrase_query
 from peer_revenue.search.question import read_question
 from peer_revenue.search.reading import filters_in
+from peer_revenue.search.spelling import near_spelling
 from peer_revenue.search.text import tokens
 from peer_revenue.store.base import Store
 from peer_revenue.text.terms import FUNCTION_WORDS
@@ -76,21 +77,43 @@ class Found:
     total: int
     matches: list[Paper]
     closest: Answer | None
+    next: str | None = None
+
+    def notes(self, text: str, scope: Scope) -> list[str]:
+        """What a page would say beside them, in plain sentences."""
+        index, notes, near = current_index(scope.since, scope.until), [], self.closest
+        with suppress(Invalid):
+            filters = filters_in(text, index.read(parse_query(text)))
+            notes += [
+                f"“{one.words}” was read as {one.filter}. Quote it to look for the words." for one in filters
+            ]
+            if not self.total and (not near or near.weak) and (spelt := near_spelling(index, text, scope)):
+                notes.append(f"Did you mean “{spelt}”?")
+        if near and near.weak:
+            notes.append("Even the closest is a weak match.")
+        if near and near.by_meaning < 1:
+            notes.append(
+                f"{int(100 * near.by_meaning)}% of papers were compared by meaning, the rest by words."
+            )
+        return notes
 
 
-def search_then_closest(text: str, scope: Scope = EVERYWHERE, limit: int = 25) -> Found:
+def search_then_closest(
+    text: str, scope: Scope = EVERYWHERE, limit: int = 25, sort: Sort = "relevance", cursor: str | None = None
+) -> Found:
     """As the search box answers. There are up to `limit` papers in all."""
-    index, total, matches = current_index(scope.since, scope.until), 0, []
+    index, total, matches, following = current_index(scope.since, scope.until), 0, [], None
     read_question(text)
     try:
-        hits = index.search(parse_query(text), scope, limit=limit)
+        hits = index.search(parse_query(text), scope, sort, limit, cursor or None)
         stored = read_papers(current().store, hits.ids)
-        total, matches = hits.total, [stored[one] for one in hits.ids if one in stored]
+        total, matches, following = hits.total, [stored[one] for one in hits.ids if one in stored], hits.next
     except Invalid as refusal:
         if refusal.code not in ("query_too_long", "query_too_costly"):
             raise
-    room = limit - len(matches)
-    return Found(total, matches, going_on(index, text, scope, total, matches, room) if room else None)
+    room = 0 if cursor else limit - len(matches)
+    closest = going_on(index, text, scope, total, matches, room) if room else None
+    return Found(total, matches, closest, following)
 
 
 def going_on(
