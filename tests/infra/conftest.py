@@ -34,6 +34,10 @@ def imports():
     for library in ("huggingface_hub", "platformdirs", "onnxruntime", "tokenizers"):
         graph.remove_import(importer=model, imported=library)
     graph.remove_import(importer="peer_revenue.search.opening", imported="peer_revenue.search.closest")
+    # Only `site` sends scripts.
+    for_scripts = {"tree_sitter", "tree_sitter_javascript"}
+    for library in for_scripts:
+        graph.remove_import(importer="peer_revenue.web.assets", imported=library)
 
     def of(function):
         named = [(served.feature, served.route.handler) for served in routes_of(function)]
@@ -49,6 +53,7 @@ def imports():
         if any(served.route.kind in ("page", "raw") for served in routes_of(function)):
             starts.add("peer_revenue.web.rendering")
         starts |= for_the_model if function in MODEL_USERS else set()
+        starts |= for_scripts if function == "site" else set()
         return starts.union(*map(graph.find_upstream_modules, starts))
 
     return of
