@@ -12,6 +12,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from peer_revenue.accounts.tokens import digest_of
+from peer_revenue.clock import is_in_the_future
 from peer_revenue.store.base import Delete, Key, Store
 from peer_revenue.store.record import Record, each_item
 from peer_revenue.store.retry import write_all
@@ -60,17 +61,22 @@ class SignUpInvitation(Record):
     KEY = Key(INVITATIONS, "{digest}")
     digest: str
     ends: datetime
+    made: datetime | None = None
 
 
-def create_invitation(store: Store, ends: datetime) -> str:
+def create_invitation(store: Store, now: datetime, ends: datetime) -> str:
     code = new_secret()
-    store.write([SignUpInvitation(digest=digest_of(code), ends=ends).put(expires=int(ends.timestamp()))])
+    store.write(
+        [SignUpInvitation(digest=digest_of(code), ends=ends, made=now).put(expires=int(ends.timestamp()))]
+    )
     return code
 
 
 def is_invitation(store: Store, code: str, now: datetime) -> bool:
     invitation = SignUpInvitation.find(store, digest_of(code))
-    return invitation is not None and now < invitation.ends
+    return (
+        invitation is not None and now < invitation.ends and not is_in_the_future(invitation.made or now, now)
+    )
 
 
 def revoke_invitations(store: Store) -> int:

@@ -72,6 +72,6 @@ def invite(store: Store, days: int, revoke_all: bool) -> None:
     if revoke_all:
         click.echo(f"Invitations revoked: {revoke_invitations(store)}.")
         return
-    ends = current().clock() + timedelta(days=days)
-    click.echo(f"/portfolio#invite={create_invitation(store, ends)}")
+    ends = (now := current().clock()) + timedelta(days=days)
+    click.echo(f"/portfolio#invite={create_invitation(store, now, ends)}")
     click.echo(f"Put the site's address before this. It works until {ends:%Y-%m-%d %H:%M} UTC.", err=True)

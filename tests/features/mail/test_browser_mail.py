@@ -28,7 +28,7 @@ def test_an_invited_reader_subscribes_confirms_downloads_and_unsubscribes(new_pa
 
     sign_up("/portfolio")
     expect(page.locator("#admission")).to_contain_text("Sign-up here is by invitation")
-    sign_up(f"/portfolio#invite={create_invitation(site.store, site.now + timedelta(days=1))}")
+    sign_up(f"/portfolio#invite={create_invitation(site.store, site.now, site.now + timedelta(days=1))}")
     page.get_by_role("link", name="The morning mail").click()
     page.get_by_label("Your e-mail address").fill("Ada <ada@example.org>")
     page.get_by_label("On Fridays").check()

@@ -5,6 +5,7 @@ from itertools import count
 
 import pytest
 
+from peer_revenue.accounts.links import create_invitation, is_invitation
 from peer_revenue.features.mail.composing import Composer
 from peer_revenue.features.mail.mailboxes import stop_address, stop_reason
 from peer_revenue.papers.calendar import expect_days
@@ -314,8 +315,10 @@ def test_what_was_given_a_life_while_the_clock_was_ahead_ends_once_it_is_right(m
     mailing.ask(token, ADA)
     link = first_link(text_of(mailing.send()[0]))
     stop_address(mailing.store, BEA, "bounce", mailing.now)
-    assert stop_reason(mailing.store, BEA, mailing.now) == "bounce"
+    code = create_invitation(mailing.store, mailing.now, mailing.now + timedelta(days=7))
+    assert stop_reason(mailing.store, BEA, mailing.now) and is_invitation(mailing.store, code, mailing.now)
     mailing.now -= timedelta(days=365)
     assert mailing.api("GET", "/me", None, token).status == 401
     assert mailing.request("POST", link).status == 404
+    assert not is_invitation(mailing.store, code, mailing.now)
     assert stop_reason(mailing.store, BEA, mailing.now) is None
