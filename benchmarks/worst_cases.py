@@ -126,7 +126,17 @@ def searching(m: Material) -> dict[str, Cases]:
         return {name: "\n".join(lines) for name, lines in lists.items()}
 
     among = {kind: one | {"ids": m.ids[:10_000]} for kind, one in of_query().costly.items()}
+    asked = {kind: texts[0] for kind, texts in m.texts(4000, 1).items()} | {
+        "a draft": " ".join(m.sentences)[:4000]
+    }
+    spans = {"a year": {"from": "2025", "to": "2025"}, "an old month": {"from": "2025-07", "to": "2025-07"}}
+    overview = Cases({}, of_query().costly | spans)
     return {
+        f"POST {API}/closest": Cases(
+            {"text": m.sentences[0]}, {kind: {"text": text, "limit": 100} for kind, text in asked.items()}
+        ),
+        "POST /closest": Cases({"q": m.sentences[0]}, {kind: {"q": text} for kind, text in asked.items()}),
+        **dict.fromkeys(["GET /overview", f"GET {API}/overview"], overview),
         "GET /search": of_query(),
         "GET /search/feed.atom": of_query(),
         f"GET {API}/search": of_query(limit=100),
@@ -189,7 +199,13 @@ def recommending(m: Material) -> dict[str, Cases]:
         "fields": "@a{k," + "a=1," * 240_000 + "}",
     }
     bibliography = "".join(entry % one for one in enumerate(m.titles[:30]))
+
+    def of_text(field: str) -> Cases:
+        return Cases({field: bibliography}, {kind: {field: text} for kind, text in pasted.items()})
+
     return {
+        f"POST {API}/closest/missing": of_text("text"),
+        "POST /closest/missing": of_text("references"),
         f"POST {API}/recommendations": ranking,
         f"POST {API}/recommendations/rows": Cases(ranking.usual, all_else),
         f"POST {API}/recommendations/marks": Cases(
@@ -204,9 +220,7 @@ def recommending(m: Material) -> dict[str, Cases]:
         f"POST {API}/recommendations/titles": Cases(
             {"ids": m.ids[:20]}, {"many": {"ids": m.large + m.ids[:9500]}}
         ),
-        f"POST {API}/recommendations/references": Cases(
-            {"text": bibliography}, {kind: {"text": text} for kind, text in pasted.items()}
-        ),
+        f"POST {API}/recommendations/references": of_text("text"),
         f"POST {API}/library/files": Cases(
             _file(bibliography),
             {"a library": _file("".join(entry % (n, f"{n} {m.titles[n % 500]}") for n in range(10_000)))}
@@ -273,6 +287,13 @@ def reading(m: Material) -> dict[str, Cases]:
             for name in ("papers", "replacements", "words", "new-listings", "leaderboard")
         },
         **dict.fromkeys(["GET /rising", f"GET {API}/rising", f"GET {API}/trends"], field),
+        f"GET {API}/listings/{{file}}": Cases(
+            {"file": f"{m.busiest}.jsonl.gz"},
+            {
+                name: {"file": f"{name}.jsonl.gz"}
+                for name in ("2025-10", "2025-08", "cs.LG-2025-10", "cs.AI-2025-10")
+            },
+        ),
         "GET /market": Cases({}, {"an archive": {"field": "cs"}}),
         "GET /missed": Cases(days, {"all time": {"from": "1991-01-01", "to": "2099-01-01"} | watch}),
         f"POST {API}/quotes": Cases(order | {"amount": "100"}, {"most": order | {"amount": "1000000"}}),
@@ -325,6 +346,8 @@ def ask(method: str, path: str, arguments: Arguments, token: str = "") -> dict[s
     rest = {name: value for name, value in arguments.items() if f"{{{name}}}" not in path}
     query, body = (urlencode(rest), "") if method == "GET" else ("", json.dumps(rest))
     headers = {"host": "localhost", "content-type": "application/json"}
+    if method == "POST" and path.startswith("/closest"):
+        body, headers["content-type"] = urlencode(rest), "application/x-www-form-urlencoded"
     headers |= {"authorization": f"Bearer {token}"} if token else {}
     return invoke(
         http_event(method, path.format(**arguments), query, headers, body.encode(), next(_addresses))

@@ -40,13 +40,15 @@ class Allowance:
                     raise Invalid("query_too_costly", sentence, limit=self._limit)
             self._paid.add(term)
 
-    def fits(self, term: Term) -> bool:
-        """Spends on it only if there is enough left."""
-        before = self.spent, set(self._paid)
+    def spend_apart(self, term: Term, *, or_skip: bool = False) -> bool:
+        """For one that is searched by itself, so nothing in it is free. Returns whether there was enough left."""
+        before, self._paid = self.spent, set()
         try:
             self.spend(term)
         except Invalid:
-            self.spent, self._paid = before
+            if not or_skip:
+                raise
+            self.spent = before
             return False
         return True
 

@@ -30,6 +30,7 @@ def calls_of(monkeypatch, owner, name):
     [
         ("POST", "/recommendations", {"keywords": STARS}, 2500),
         ("POST", "/recommendations", {"keywords": STARS[:30], "from": "2019"}, 1250),
+        ("POST", "/recommendations", {"keywords": [f"{STARS[0]} {n}" for n in range(100)]}, 2500),
         ("POST", "/recommendations/marks", {"keywords": STARS, "ids": ROBOTS}, 2500),
         ("POST", "/recommendations/mine", {"keywords": STARS}, 2500),
         ("POST", "/recommendations/watched", {"searches": STARS[:20]}, 800),
@@ -126,8 +127,8 @@ def test_blank_and_repeated_lines_are_not_read(monkeypatch):
 
 @pytest.mark.parametrize(
     ("text", "limit"),
-    [("@a{k,}\n" * 10_001, 10_000), ("@a{k," + "a=1," * 130_000, 250_000)],
-    ids=["entries", "marks"],
+    [("@a{k,}\n" * 10_001, 10_000), ("@a{k," + "a=1," * 130_000, 250_000), ("2507.00001 " * 20_001, 20_000)],
+    ids=["entries", "marks", "ids"],
 )
 def test_endless_bibtex_is_refused_unparsed(subjects, monkeypatch, text, limit):
     parsed = calls_of(monkeypatch, reference_formats, "parse_string")

@@ -100,7 +100,7 @@ class ForYou:
         long_span = bool(effort and (self.span.rest_until or len(self._ids) > LONG_SPAN))
         wanted, spent, trimmed = self._afford(wanted, effort and effort // (1 + long_span), trim)
         if hurried := long_span and spent > LONG_LISTS:
-            wanted = [one for one in wanted if one.kind != "title"]
+            wanted = [one for one in wanted if one.kind not in ("title", "initials")]
         listed = self._listed_matches(wanted, MATCHES_IN_A_HURRY if hurried else MATCHES_IN_ALL)
         long_lists = spent > LONG_LISTS or sum(map(len, listed.values())) > MANY_MATCHES
         if effort and (long_span or long_lists):
@@ -149,15 +149,10 @@ class ForYou:
         """What is looked for, its cost, and whether any was left out. Authors are paid for first."""
         if not (effort and wanted and self._index):
             return wanted, 0, False
-        allowance, paid = (
-            Allowance(effort, self._index.lexicon),
-            [one for one in wanted if one.kind != "title"],
-        )
-        if not trim:
-            allowance.spend(any_of(one.query for one in paid))
-            return wanted, allowance.spent, False
-        paid.sort(key=lambda one: one.kind in ("search", "keyword"))
-        left_out = {one.text for one in paid if not allowance.fits(one.query)}
+        allowance = Allowance(effort, self._index.lexicon)
+        # A name's initials cost as it does in full and in any form.
+        paid = [one for kind in ("initials", "search", "keyword") for one in wanted if one.kind == kind]
+        left_out = {one.text for one in paid if not allowance.spend_apart(one.query, or_skip=trim)}
         return [one for one in wanted if one.text not in left_out], allowance.spent, bool(left_out)
 
     @cached_property

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Literal, NamedTuple
 
 from peer_revenue.arxiv.authors import is_group
@@ -34,6 +34,7 @@ LONG_TITLE = 30
 RENAMED, NEAR, VERY_NEAR = 0.3, 0.65, 0.8
 # What may stand on either side of a title in a citation. A colon may not, as it leads to a subtitle.
 _BREAK = re.compile(r"[.,;!?\"“”‘«»()\[\]|*/—\t]|’(?!\w)|\s[-–']+|[-–']\s|(?<=\d{4})\s|\s(?=\d{4}|by |arXiv)")
+_LIKE_AN_ID = re.compile(r"\.(?<=\d{4}\.)\d{4}")
 _NAMES = re.compile(
     r"\b[A-Z]\.[ ,]|\bet al\b|\b[A-Z][a-z]+ [A-Z]{1,2}[,.] |[a-z],? and [A-Z][a-z]+ [A-Z]\w+\."
 )
@@ -63,6 +64,7 @@ def references_in(text: str, most: int = MOST_REFERENCES) -> tuple[list[Referenc
     marks = MOST_MARKS * (1 + len(text) // 1_000_000)
     _limit(sum(map(text.count, '{},="\n')), marks, "lines, braces, commas and other marks of BibTeX")
     _limit(sum(map(text.count, "\\$[*_`<")), MOST_MARKUP, "marks of TeX and Markdown")
+    _limit(len(list(islice(_LIKE_AN_ID.finditer(text), 10 * most + 1))), 10 * most, "mentions of arXiv ids")
     found: dict[str, Reference | str] = {}
     for count, one in enumerate(read_references(text)):
         found[one if isinstance(one, str) else one.model_dump_json()] = one
