@@ -46,9 +46,9 @@ class View(Model, from_attributes=True):
     def of(cls, *sources: object, **own: object) -> Self:
         """Each field that is not given is the attribute of that name, in the first source that has one."""
         wanted = [name for name in cls.model_fields if name not in own]
-        found = {
-            name: getattr(one, name) for one in reversed(sources) for name in wanted if hasattr(one, name)
-        }
+        # Each is asked for once, as some are worked out as they are read.
+        each = ((name, getattr(one, name, ...)) for one in reversed(sources) for name in wanted)
+        found = {name: value for name, value in each if value is not ...}
         return cls.model_validate(found | own, extra="forbid")
 
 
