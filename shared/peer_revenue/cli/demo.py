@@ -77,6 +77,7 @@ def _enter_rivals(store: Store, handles: list[str]) -> None:
 def _invent_listings(text: dict[str, Any], days: list[date]) -> Iterator[tuple[date, list[Entry]]]:
     """Each word gets a popularity and a trend of its own, so that prices have somewhere to go."""
     rng, numbers = random.Random(1), count(1)
+    extra_rng, extra_numbers = random.Random(3), count(90_001)
     fortunes: dict[Word, tuple[float, float]] = {}
     for field in text["categories"]:
         nouns = [
@@ -87,7 +88,15 @@ def _invent_listings(text: dict[str, Any], days: list[date]) -> Iterator[tuple[d
         progress = position / len(days) - 0.5
         weights = {word: base * math.exp(trend * progress) for word, (base, trend) in fortunes.items()}
         craze = 0.05 if day >= days[-LIVELY_LISTINGS] else 0
-        yield day, [_invent(rng, text, weights, craze, day, next(numbers)) for _ in range(PAPERS_A_LISTING)]
+        entries = [_invent(rng, text, weights, craze, day, next(numbers)) for _ in range(PAPERS_A_LISTING)]
+        # A subject to propose, and a fad that comes with one week's surge of papers and then fades.
+        subjects = ["unlisted", *["fad"] * (position >= len(days) - LIVELY_LISTINGS)]
+        if day.isocalendar()[:2] == days[-12].isocalendar()[:2]:
+            subjects += ["fad"] * 5 + ["craze"] * 2 + [""] * 25
+        for name in subjects:
+            chosen = text | {"craze": text.get(name)}
+            entries.append(_invent(extra_rng, chosen, weights, bool(name), day, next(extra_numbers)))
+        yield day, entries
 
 
 def _invent(
