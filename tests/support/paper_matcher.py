@@ -4,6 +4,7 @@ from collections.abc import Collection
 from fnmatch import filter as fitting
 from functools import cached_property
 
+from peer_revenue.arxiv.marks import keys_of
 from peer_revenue.arxiv.taxonomy import with_archives
 from peer_revenue.papers.paper import Paper
 from peer_revenue.search.authors import match_names, parse_name
@@ -19,6 +20,7 @@ from peer_revenue.search.query import (
     Starred,
     Term,
     WithId,
+    WithMark,
     Written,
 )
 from peer_revenue.search.text import analyse, forms_of, without_tex
@@ -84,6 +86,8 @@ class PaperMatcher:
             case Written(form):
                 texts = (self._paper.title, self._paper.abstract, self._paper.comments or "")
                 return not term.is_another_word or any(form in forms_of(without_tex(one)) for one in texts)
+            case WithMark(key):
+                return key in keys_of(self._paper.venue, self._paper.code_url)
             case Numbered(key):
                 return key in number_keys(self._paper)
             case Dated(since, until):

@@ -89,17 +89,24 @@ def test_a_category_shows_days_counts_authors_cross_lists_and_chips(site):
     first, second, third = texts(page, "//article")[:3]
     assert "Ada Nemo, Kurt Gödel, Chen Ibid et al. (+2 more) All authors" in first
     assert (
-        "arXiv:2508.00001 · 2 September 2025 · cs.DC 12 pages Abstract PDF BibTeX Add to lab $RSNG ×2 $MEM ×1"
+        "arXiv:2508.00001 · 2 September 2025 · cs.DC 12 pages arXiv BibTeX Add to lab $RSNG ×2 $MEM ×1"
         in first
     )
     assert "Ada Nemo, Bo Erratum and Cy Passim" in second
-    assert third.startswith("Distributed Computing · Cross-listed from cs.LG")
+    assert third.startswith("Cross-listed from cs.LG")
+    assert texts(read(site, "/papers/cs"), "//article")[0].startswith("Distributed Computing")
 
 
 def test_the_navigation_has_five_things_and_every_link_in_the_frame_answers(site):
     page = read(site, "/market")
-    assert texts(page, "//nav[@aria-label='Site']//li") == ["Papers", "For you", "Market", "Library", "Lab"]
-    for path in page.xpath("//body/*[self::header or self::nav or self::footer]//a/@href"):
+    assert texts(page, "//nav[@aria-label='Site']//a") == [
+        "Papers",
+        "For you",
+        "Trends & market",
+        "Library",
+        "Lab",
+    ]
+    for path in page.xpath("//body/*[not(self::main or self::dialog)][not(@class='skip')]//a/@href"):
         assert site.request("GET", path.partition("#")[0]).status == 200, path
 
 

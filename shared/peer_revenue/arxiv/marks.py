@@ -3,6 +3,7 @@
 import re
 from html import unescape
 
+from peer_revenue.text.folding import fold
 from peer_revenue.text.sentences import sentences, words_of
 
 _LINK = re.compile(r'<a href="([^"]+)"[^>]*>.*?</a>', re.DOTALL)
@@ -13,7 +14,7 @@ _REPOSITORY = re.compile(
     re.IGNORECASE,
 )
 _NEVER_CODE = re.compile(
-    r"//(?:[\w.]+\.)?(?:arxiv\.org|youtu|doi\.org/(?!10\.5281))|/datasets/", re.IGNORECASE
+    r"//(?:[\w.]+\.)?(?:arxiv\.org|youtu|github\.com/?$|doi\.org/(?!10\.5281))|/datasets/", re.IGNORECASE
 )
 _CODE = re.compile(r"\b(?:codes?|codebase|implementations?|software|package|library|toolkit|scripts)\b")
 _NOT_CODE = re.compile(r"\b(?:data ?sets?|data|videos?|demos?|list|papers|collection|awesome|curated)\b")
@@ -57,109 +58,139 @@ _VENUES = """
     SIGMOD SODA SOSP STOC TACL TMLR TPAMI UAI UIST VLDB WACV WSDM WWW
 """
 _KNOWN = {name.lower(): name for name in _VENUES.split()} | {"nips": "NeurIPS"}
-_YEAR = r"(?:\)?,?[ _-]?(?P<year>(?:19|20)\d\d)|[ -]?['’‘`]?(?P<short>[12]\d))(?!\d| pages)"
-_KNOWN_NAME = re.compile(rf"\b(?P<name>{'|'.join(_KNOWN)})(?P<w>W)?(?P<asia> ?Asia)?(?![a-z])", re.IGNORECASE)
-_ACRONYM = re.compile(
-    rf"\b(?!IEEE\b|ACM\b|LNCS|CEUR)(?P<name>(?:ACM )?\d?[A-Za-z][a-z]*[A-Z][A-Za-z&-]*?){_YEAR}"
+_SPELT_OUT = {
+    "Neural Information Processing Systems": "NeurIPS",
+    "Transactions on Machine Learning Research": "TMLR",
+    "Monthly Notices of the Royal Astronomical Society": "MNRAS",
+    "Astronomy & Astrophysics": "A&A",
+    "Astronomy and Astrophysics": "A&A",
+}
+_YEAR = r"(?:\)?,?[ _-]?(?P<year>(?:19|20)\d\d)|(?: ?['’‘`]|[ -]?(?=2))(?P<short>[012]\d))(?![\d-]|\s*pages)"
+_ACRONYM = (
+    r"(?!(?:IEEE|ACM|CVF|RSJ|LNCS|LNAI|CEUR|PMLR|MDPI|Wiley|USA|AI|ML|arXiv)\b)"
+    r"\d?[A-Za-z]{1,12}[&-]?[A-Z][A-Za-z&-]{0,12}?"
 )
-_IN_BRACKETS = re.compile(r"\((?:IEEE |ACM )?([A-Z][a-z]*[A-Z][A-Za-z&-]*)\)")
+# A name and its year. `W` is how authors shorten "ICCV workshop".
+_NAME = re.compile(
+    rf"(?<![\w&-])(?:(?P<known>(?i:{'|'.join(_KNOWN)}))(?P<w>W|-W)?(?P<asia> ?Asia)?|(?P<other>{_ACRONYM}))"
+    rf"(?:{_YEAR}|(?![\w&-]))"
+)
 _ACCEPTED = re.compile(
-    r"\b(?:accept(?:ed)?|to (?:be )?appear(?:ed)?|appear(?:s|ed|ing)|published|presented|forthcoming"
-    r"|in press|camera[- ]ready"
-    r"|(?:in|to) (?:the )?proceedings|^proceedings)\b",
-    re.IGNORECASE,
+    r"(?i)\b(?:(?<!to be )accept(?:ed)?|to (?:be )?appear(?:ed)?|appear(?:s|ed|ing)|published|presented|forthcoming"
+    r"|in press|camera[- ]ready|(?:in|to) (?:the )?proceedings|^proceedings)\b"
 )
 _UNDECIDED = re.compile(
-    r"\b(?:submi(?:t|tted|tting|ssion)|(?:under|in|for) (?:\w+[ -])?(?:review|revision|consideration)"
-    r"|reject\w*|not (?:\w+ ){0,6}(?:accepted|published)"
-    r"|(?:prepared|intended) for|if accepted|withdrawn)\b",
-    re.IGNORECASE,
+    r"(?i)\b(?:submi(?:t|tted|tting|ssion)|(?:under(?: \w+)?|in|for)(?: peer)?[ -](?:review|revision|consideration)"
+    r"|reject\w*|(?:not|never) (?:\w+ ){0,6}(?:accepted|published)"
+    r"|to be accepted|(?:prepared|intended) for|withdrawn)\b"
 )
 # What was accepted is another paper, or no paper.
 _OF_ANOTHER = re.compile(
-    r"\b(?:(?:preliminary|earlier|previous|prior|short(?:er|ened)?|abridged|conference) (?:\w+ )?(?:version"
-    r"|work|paper) (?:of|was|has|is|appear|in)"
+    r"(?i)\b(?:(?:preliminary|earlier|previous|prior|short(?:er|ened)?|abridged) (?:\w+ )?(?:version|work)"
     r"|extension of|extends|builds? (?:up)?on|based on|follow-?up|comment on|reply to|parts? of this"
-    r"|template|format|style|challenge|competition)",
-    re.IGNORECASE,
+    r"|template|format|style|challenge|competition|cup|winner)\b"
 )
 _LEAD_IN = re.compile(
-    r"(?:[\s:,]|\b(?:for|publication|presentation|to|at|in|by|on|of|as|an?|the|appear|be|published|version"
-    r"|paper|manuscript"
-    r"|oral|poster|full|short|regular|proceedings|journal(?! of| [A-Z]))\b|\d+(?:st|nd|rd|th)\b|20\d\d\b)*",
-    re.IGNORECASE,
+    r"(?i)(?:[\s:,\"“]|\b(?:for|publication|presentation|to|at|in|by|on|of|as|an?(?!&)|the|appear|be|published"
+    r"|version|paper|manuscript|oral|poster|full|short|regular|proceedings|(?-i:journal)"
+    r"|\d+(?:st|nd|rd|th)|20\d\d)\b)*"
 )
-_TITLE = re.compile(r"[A-Z][\w&.'’/-]*(?: (?:(?:of|on|and|in|for|the|&|de) )*[A-Z][\w&.'’/-]*)*")
-_NO_NAME = re.compile(
-    r"(?:IEEE|ACM|Springer|Elsevier|GitHub|arXiv|Open Access|\w+ Conference|Conference|Workshop|Journal"
-    r"|Main)\.?",
-    re.IGNORECASE,
+_WORD = r"[A-Z][\w&.'’/-]*"
+_TITLE = re.compile(rf"{_WORD}(?:(?:,(?=[\w ,]* and [A-Z]))? (?:(?:of|on|and|in|for|the|&|de) )*{_WORD})*")
+_NO_NAME = re.compile(r"(?i)(?:(?:IEEE|ACM|Springer|Elsevier|GitHub|Main|Conference|Workshop|Journal)\W*)+|.")
+_MEETING = re.compile(r"Conference|Symposium|Workshop|Transactions on")
+_WORKSHOP = re.compile(
+    rf"(?i:work?shop|\btutorial\b|doctoral)|\w ?@|{_ACRONYM}(?: ?\d+)? at (?:{'|'.join(_KNOWN.values())})"
+    rf"|\b(?:{'|'.join(_KNOWN.values())})(?: ?20\d\d)? (?!Asia|(?i:main|oral|spot)|PKDD)[A-Z][a-z]*[A-Z]\w"
 )
-_SIDE_EVENT = re.compile(r"workshop|findings|tutorial|doctoral|\bdemo(?:nstration)?s? track|@", re.IGNORECASE)
 LONGEST_READ = 1000
 
 
 def venue(comments: str, journal_ref: str = "") -> str | None:
     """`ICML 2025`, `NeurIPS 2025 workshop` or `ApJ`, from plain text."""
-    text = re.sub(r"https?://\S*[^\s.,;]|\S+@\S+\.\w+", "", comments[:LONGEST_READ])
-    clauses = [clause for sentence in sentences(text.replace("<", " ")) for clause in sentence.split(";")]
+    text = re.sub(r"https?://\S*[^\s.,;]|\S+@\S+\.\w+|<", "", comments[:LONGEST_READ])
+    text, journal_ref = _shortened(text), _shortened(journal_ref)
+    clauses = [clause for sentence in sentences(text) for clause in sentence.split(";")]
     for clause in clauses:
         cue = _ACCEPTED.search(clause)
-        if not cue or _OF_ANOTHER.search(clause[: cue.end()]):
+        if not cue or _OF_ANOTHER.search(before := clause[: cue.start()]):
             continue
-        before, after = clause[: cue.start()], _UNDECIDED.split(clause[cue.end() :])[0]
-        if re.search(r"\bnot\b|\bif\b", before[-40:]):
+        if re.search(r"(?i)\b(?:not|never|if)\b|\bsubmi\w+ (?:\w+ )?$", before[-60:]):
             continue
-        if (
-            name := _short_name(after)
-            or _title(after)
-            or (not _UNDECIDED.search(before) and _short_name(before))
-        ):
+        after = _UNDECIDED.split(clause[cue.end() :])[0]
+        # "Phys. Rev. B (accepted)"
+        before = "" if _UNDECIDED.search(before) else re.split(r"(?:pages|figures?|tables?)\W+", before)[-1]
+        name = _short_name(after) or _title(after) or _short_name(before) or _title(before, whole=True)
+        if name:
             return _with_event(name, text)
     if journal_ref:
-        name = _short_name(journal_ref) or _title(journal_ref, cited=True)
+        name = _short_name(journal_ref) or _title(re.split(r"(?<=\D)\d| Vol(?:ume)?\b", journal_ref)[0])
         return name and _with_event(name, journal_ref)
     if _UNDECIDED.search(text) or _OF_ANOTHER.search(text):
         return None
-    return next(
-        (_with_event(name, text) for clause in clauses if (name := _short_name(clause, sure=False))), None
-    )
-
-
-def _short_name(text: str, *, sure: bool = True) -> str | None:
-    if known := _KNOWN_NAME.search(text):
-        dated = re.match(_YEAR, text[known.end() :]) or re.search(r"\b(?P<year>20\d\d)\b", text)
-        if dated or sure:
-            name = _KNOWN[known["name"].lower()] + " Asia" * bool(known["asia"])
-            return name + _year(dated) + " workshop" * bool(known["w"])
-    acronym = _ACRONYM.search(text)
-    if acronym and (
-        sure or re.search(r"(?i)conference|symposium|workshop", text) or acronym[0] == text.strip(" .")
-    ):
-        return acronym["name"].rstrip("-") + _year(acronym)
-    if sure and (bracketed := _IN_BRACKETS.search(text)):
-        return bracketed[1] + _year(re.search(r"\b(?P<year>20\d\d)\b", text))
+    # Authors also name a conference and say no more.
+    for clause in clauses:
+        name = _short_name(clause) or ""
+        alone = re.search(rf"(?:^|,) ?(?:IEEE |ACM )?{_ACRONYM}{_YEAR}\W*$", clause)
+        if re.search(r" 20\d\d", name) and (
+            name.split()[0].lower() in _KNOWN or alone or _MEETING.search(clause)
+        ):
+            return _with_event(name, text)
     return None
 
 
-def _year(found: re.Match[str] | None) -> str:
-    return f" {found['year'] or '20' + found['short']}" if found else ""
+def _short_name(text: str) -> str | None:
+    """The first with a year, or in brackets, or well known. Of a workshop, the conference that holds it."""
+    names = list(_NAME.finditer(text))
+    known = [name for name in names if name["known"] and not name["known"].islower()]
+    dated = [name for name in names if name["year"] or name["short"]]
+    bracketed = [name for name in names if text[: name.start()].endswith("(")]
+    found = next(iter(known * bool(_WORKSHOP.search(text)) + dated + bracketed + known), None)
+    if not found:
+        return None
+    name = _KNOWN[found["known"].lower()] if found["known"] else found["other"].rstrip("-")
+    year = found["year"] or (found["short"] and f"20{found['short']}")
+    year = year or next(iter(re.findall(r"\b20\d\d\b", text)), "")
+    return " ".join(filter(None, [name, found["asia"] and "Asia", year, found["w"] and "workshop"]))
 
 
-def _title(text: str, *, cited: bool = False) -> str | None:
-    text = re.sub(r"[\"“”]", "", text)
+def _title(text: str, *, whole: bool = False) -> str | None:
+    """The capitalised words with which it begins."""
+    text = text.strip(" ,(:")
     lead_in = _LEAD_IN.match(text)
-    found = _TITLE.match(text, lead_in.end() if lead_in else 0)
-    name = found[0] if found else ""
-    if cited:
-        name = re.sub(r"\d.*| Vol(?:ume|\.)?\b.*", "", name)
-    name = name.removesuffix(".") if name.count(".") == 1 else name
-    return name[:100] if len(name) > 1 and not _NO_NAME.fullmatch(name) else None
+    found = (_TITLE.fullmatch if whole else _TITLE.match)(text, lead_in.end() if lead_in else 0)
+    if not found or _NO_NAME.fullmatch(found[0]) or (whole and re.fullmatch("[A-Z][a-z]*", found[0])):
+        return None
+    name = re.split(r" Published|(?<=[a-z] [A-Z])\. ", found[0])[0]
+    return (name.removesuffix(".") if name.count(".") == 1 else name)[:100]
 
 
 def _with_event(name: str, text: str) -> str:
     """A workshop is not its conference, and neither are the Findings."""
-    side = _SIDE_EVENT.search(text)
-    if not side or _SIDE_EVENT.search(name):
-        return name
-    return f"{name} {'Findings' if side[0].lower() == 'findings' else 'workshop'}"
+    if re.search(r"(?i)\bfindings\b", text) and re.search("ACL|EMNLP", name):
+        return f"{name} Findings"
+    return f"{name} workshop" if _WORKSHOP.search(text) and "workshop" not in name.lower() else name
+
+
+def keys_of(venue: str | None, code_url: str | None) -> set[str]:
+    """What the index holds of a paper's marks."""
+    has = {f"has:{name}" for name, mark in (("venue", venue), ("code", code_url)) if mark}
+    return has | {f"venue:{word}" for word in _words(venue or "")}
+
+
+def keys_asked(typed: str) -> tuple[list[str], list[str]]:
+    """Those that `venue:` wants, and those that it leaves out: ICML is not its workshops."""
+    words = _words(_shortened(typed))
+    beside = [word for word in ("workshop", "findings") if word not in words and _KNOWN.keys() & words]
+    return [f"venue:{word}" for word in words or [""]], [f"venue:{word}" for word in beside]
+
+
+def _words(name: str) -> list[str]:
+    words = re.findall(r"\d?[^\W\d_]+(?:&\w+)?|\d+", fold(name).replace("workshops", "workshop"))
+    return [f"20{one}" if re.fullmatch(r"\d\d", one) else _KNOWN.get(one, one).lower() for one in words]
+
+
+def _shortened(text: str) -> str:
+    for full, short in _SPELT_OUT.items():
+        text = re.sub(full, short, text, flags=re.IGNORECASE)
+    return text

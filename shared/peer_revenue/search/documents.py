@@ -8,6 +8,7 @@ from zlib import crc32
 
 import tantivy
 
+from peer_revenue.arxiv import marks
 from peer_revenue.arxiv.taxonomy import with_archives
 from peer_revenue.papers.paper import LONGEST_ABSTRACT, Paper
 from peer_revenue.search.authors import indexed_author, parse_name
@@ -112,7 +113,7 @@ def document(paper: Paper) -> tantivy.Document:
             if field != "comments":
                 made.add_text("stems", f"{tokens} {tokens}" if field == "title" else tokens)
     made.add_text("compounds", compounds)
-    made.add_text("keys", " ".join(keys))
+    made.add_text("keys", " ".join(keys | marks.keys_of(paper.venue, paper.code_url)))
     made.add_text("lists", " ".join(with_archives(paper.categories)))
     if paper.fate:
         made.add_text("lists", fate_list(paper.fate))

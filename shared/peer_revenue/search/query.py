@@ -7,6 +7,7 @@ from datetime import date
 from itertools import accumulate, islice, product
 from unicodedata import normalize
 
+from peer_revenue.arxiv import marks
 from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.arxiv.taxonomy import ARCHIVES, archive_of, canonical_category, categories, is_known
 from peer_revenue.errors import Invalid
@@ -26,7 +27,8 @@ PHRASE_FIELDS = ("title", "abstract")
 MOST_COMPLETIONS, COMPLETIONS_A_SEARCH = 40, 80
 
 _PREFIXES = {"ti": ("title",), "abs": ("abstract",), "co": ("comments",), "all": EVERY_FIELD}
-_TIGHT_PREFIX, _SPACED_PREFIX = r"(?:ti|au|abs|cat|co|all|id|doi|rn|date):(?=\S)", r"(?:ti|au|abs|cat):\s+"
+_TIGHT_PREFIX = r"(?:ti|au|abs|cat|co|all|id|doi|rn|date|has|venue):(?=\S)"
+_SPACED_PREFIX = r"(?:ti|au|abs|cat|venue):\s+"
 # A prefix in capitals and before a space is a title's own: "CAT: Contrastive Adapter Training".
 _PREFIX = rf"(?:(?i:{_TIGHT_PREFIX})|{_SPACED_PREFIX})"
 # What makes a keyword a search. "Ti:sapphire" and "controlled NOT gate" are phrases.
@@ -43,7 +45,10 @@ CLOSEST = re.compile(r"(?<!\S)closest:(?=\S)")
 _OPERATORS = ("OR", "AND", "ANDNOT", "NOT")
 _OPERATOR = rf"(?:{'|'.join(_OPERATORS)})\s"
 # What `narrowed` puts before a search. It changes nothing in how the rest is read.
-_NARROWING = re.compile(rf'(?:(?:cat:[\w.-]{{1,30}}|au:=?"[^"]{{1,200}}")\s+(?!{_OPERATOR})(?=\S)){{1,8}}')
+_NARROWING = re.compile(
+    rf'(?:(?:cat:[\w.-]{{1,30}}|has:(?:code|venue)|au:=?"[^"]{{1,200}}")'
+    rf"\s+(?!{_OPERATOR})(?=\S)){{1,8}}"
+)
 _UNKNOWN_PREFIXES = {
     "jr:": "Write the reference without it, as in “Phys. Rev. D 76, 013009 (2007)”.",
     "lastupdateddate:": "Write submittedDate: in its place, for when a paper first appeared.",
@@ -117,6 +122,13 @@ class Numbered:
 
 
 @dataclass(frozen=True)
+class WithMark:
+    """Code, a venue or a word of one, as `marks.keys_of` writes it."""
+
+    key: str
+
+
+@dataclass(frozen=True)
 class Written:
     """Goes with a word that was typed with capitals or a star, as `text.forms_of` writes it."""
 
@@ -171,7 +183,19 @@ class Typed(Query):
     dating: Dating | None = None
 
 
-Term = Phrase | Starred | ByAuthor | InCategory | WithId | Numbered | Written | Dated | CloseTo | Query
+Term = (
+    Phrase
+    | Starred
+    | ByAuthor
+    | InCategory
+    | WithId
+    | Numbered
+    | WithMark
+    | Written
+    | Dated
+    | CloseTo
+    | Query
+)
 EVERY_PAPER, NO_PAPER = Query(), Query(((),))
 
 
@@ -223,7 +247,7 @@ def parse_keyword(text: str, fields: tuple[str, ...] = PHRASE_FIELDS) -> Query:
 
 
 def narrowed(term: str, text: str) -> str:
-    """The search for those of a search's papers that a cat: or au: term has too."""
+    """The search for those of a search's papers that a cat:, has: or au: term has too."""
     return f"{term} {_without_first_operator(text)}".strip()
 
 
@@ -368,6 +392,11 @@ def _terms(item: re.Match[str], typed_prefix: str | None) -> Iterator[Term]:
         yield ByAuthor(parse_name(text), exactly=bool(item["exactly"]))
     elif prefix in ("id", "doi", "rn"):
         yield WithId(one) if (one := parse_id(text.strip("(,)"))) else Numbered(habits.number_key(text))
+    elif prefix == "has":
+        yield _having(text.strip("(.,)").lower())
+    elif prefix == "venue":
+        wanted, unwanted = marks.keys_asked(text)
+        yield Query(tuple((WithMark(key),) for key in wanted), tuple(map(WithMark, unwanted)))
     elif prefix == "date":
         yield _dated(text.strip("()"))
     elif not item["bare"]:
@@ -409,6 +438,12 @@ def _categories(text: str) -> Term:
         if widest and not text.endswith(".*")
         else InCategory(canonical_category(start) or text)
     )
+
+
+def _having(mark: str) -> WithMark:
+    if mark not in ("code", "venue"):
+        raise Invalid("invalid_query", "Write has:code, or has:venue for accepted papers.", field="q")
+    return WithMark(f"has:{mark}")
 
 
 def _dated(text: str) -> Dated:

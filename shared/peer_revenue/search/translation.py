@@ -29,6 +29,7 @@ from peer_revenue.search.query import (
     Starred,
     Term,
     WithId,
+    WithMark,
     Written,
     wanted_terms,
 )
@@ -179,6 +180,8 @@ def translate(one: Term, lexicon: IndexLexicon) -> Q:
             return Q.const_score_query(term("id", paper_id), 2 * EXACT_NAME)
         case Numbered(key):
             return Q.const_score_query(term("keys", key), 2 * EXACT_NAME)
+        case WithMark(key):
+            return unscored(term("keys", key))
         case Written():
             return unscored(_written(one, lexicon))
         case Dated(since, until):

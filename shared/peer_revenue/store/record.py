@@ -14,7 +14,6 @@ from peer_revenue.store.base import Action, Check, Delete, Item, Key, NewerForma
 M = TypeVar("M", bound=Model)
 A = TypeVar("A")
 B = TypeVar("B")
-C = TypeVar("C")
 
 
 def decode(kind: type[M], item: Item) -> M:
@@ -113,7 +112,7 @@ class Lookup(Generic[A]):
         return self.decode(store.get_many(self.keys))
 
 
-def read_together(store: Store, first: Lookup[A], second: Lookup[B], third: Lookup[C]) -> tuple[A, B, C]:
-    """Several modules' reads in one call to the store, without the caller knowing their keys."""
-    items = store.get_many([*first.keys, *second.keys, *third.keys])
-    return first.decode(items), second.decode(items), third.decode(items)
+def read_together(store: Store, first: Lookup[A], second: Lookup[B]) -> tuple[A, B]:
+    """Two modules' reads in one call to the store, without the caller knowing their keys."""
+    items = store.get_many([*first.keys, *second.keys])
+    return first.decode(items), second.decode(items)

@@ -4,58 +4,41 @@ import re
 
 from peer_revenue.text.sentences import sentences, words_of
 
-_PAPER = (
-    r"(?:paper|work|study|article|note|letter|manuscript|survey|review|thesis|dissertation|report|chapter"
-    r"|research"
-    r"|contribution|tutorial|perspective|talk|essay|project|proceedings?|lectures?|book|monograph|document)s?"
-)
-_THIS_PAPER = rf"(?:this|these|the present|the current|our) (?:[\w-]+ ){{0,2}}?{_PAPER}\b"
-_MAKES = (
-    r"(?:propos|introduc|present|develop|design|prov(?=e[sd]?\b)|construct|establish|deriv|report|build"
-    r"|devis|releas"
-    r"|contribut|formulat|creat|unveil)"
+_THIS_PAPER = (
+    r"\b(?:this|the present|the current|our|these(?= notes| lec| proc)) (?:\w+ ){0,2}?(?:paper|work|study"
+    r"|article|note|letter|manuscript|survey|review|thesis|dissertation|report|chapter|research|contribution"
+    r"|tutorial|perspective|talk|essay|project|proceeding|lecture|book|monograph|document)s?\b"
 )
 _WE = r"\b(?:we|i(?= [a-z])|the authors?)\b"
-# The first that fits gives a sentence its worth.
-_CUES = [
-    (10, re.compile(rf"(?:{_WE}|\b{_THIS_PAPER}) (?:[\w,-]+ ){{0,3}}?{_MAKES}")),
-    (
-        9,
-        re.compile(
-            rf"\bhere(?:in)?,? {_WE}|\b{_THIS_PAPER}|\bour (?:main )?(?:aim|goal|purpose|objective)\b"
-        ),
-    ),
-    (8, re.compile(rf"{_WE} \w")),
-    (
-        6,
-        re.compile(
-            r"\b(?:is|are) (?:\w+ly |here )?(?:propos|introduc|present|develop|report|investigat|studi"
-            r"|deriv|prov|obtain|analy[sz]|examin|describ|measur|perform|consider|discuss|construct|review"
-            r"|calculat|explor)ed\b|\b(?:is|are) (?:shown|given)\b"
-        ),
-    ),
-    (4, re.compile(r"\bour\b|\bproposed\b|\bhere\b")),
-]
-# What is said on the way to the point, or after it.
-_ASIDE = re.compile(
-    r"^(?:further(?:more)?|moreover|additionally|in addition|finally|lastly|also|second(?:ly)?|third|next"
-    r"|then|besides"
-    r"|as an? (?:application|corollary|consequence|by-?product)|to (?:evaluate|validate|further|support"
-    r"|facilitate))\b"
-    r"|\bwe (?:also|further|then|additionally|next|hope|believe|know|have|can|need|observe|note|notice"
-    r"|evaluate (?:our|the proposed|it)"
-    r"|validate|hypothesi[sz]e|ask|call|say|denote|refer|assume|recently|previously)\b"
-    r"|\b(?:previous|earlier|prior|recent|companion) (?:paper|work|article)s?,? we\b|\b(?:can|do|should"
-    r"|could|how) we\b"
-    r"|\bour (?:previous|earlier|prior|recent)\b|https?://|\?$"
+_MAKES = (
+    r"(?:propos|introduc|present|develop|design|prove[sd]?\b|construct|establish|deriv|report|build|devis"
+    r"|releas|contribut|formulat|creat|unveil)"
 )
-# Leans on a sentence that the reader is not shown.
-_POINTS_BACK = re.compile(
-    r"\b(?:address|tackle|bridge|fill|close|solve|answer|overcome|explore|investigate|study|examine)e?s? "
+_IS_DONE = (
+    r"\b(?:is|are) (?:\w+ly |here )?(?:shown|given|(?:propos|introduc|present|develop|report|investigat|studi"
+    r"|deriv|prov|obtain|analy[sz]|examin|describ|measur|perform|consider|discuss|construct|review|calculat"
+    r"|explor)ed)\b"
+)
+# The first that fits gives a sentence its worth.
+_CUES = {
+    10: re.compile(rf"(?:{_WE}|{_THIS_PAPER}) (?:[\w,-]+ ){{0,3}}?{_MAKES}"),
+    9: re.compile(rf"\bhere(?:in)?,? {_WE}|{_THIS_PAPER}|\bour (?:main )?(?:aim|goal|purpose|objective)\b"),
+    8: re.compile(rf"{_WE} \w"),
+    6: re.compile(_IS_DONE),
+    4: re.compile(r"\b(?:our|proposed|here)\b|^(?:an?|the) (?:new|novel) "),
+}
+# What is said on the way to the point or after it, or leans on a sentence that the reader is not shown.
+_ASIDE = re.compile(
+    r"^(?:further(?:more)?|moreover|additionally|in addition|finally|lastly|also|second(?:ly)?|third|next|then"
+    r"|besides|as an? (?:application|corollary|consequence)|to (?:evaluate|validate|further))\b"
+    r"|\bwe (?:also|further|then|additionally|next|hope|believe|know|have(?! \w+(?:ed|ly)\b)|can|need|note"
+    r"|notice|evaluate (?:our|the proposed|it)|validate|hypothesi[sz]e|ask|call|say|denote|refer|assume"
+    r"|recently|previously)\b|\b(?:can|do|should|could|how) we\b|https?://|\?$"
+    r"|\b(?:our|in an?) (?:previous|earlier|prior|recent|companion) (?:paper|work|article|stud)"
+    r"|\b(?:address|tackle|bridge|fill|close|solve|answer|overcome|explore|investigate|study|examine)e?s? "
     r"(?:this|these|that|both)(?: [\w-]+){0,3}\.$"
 )
-SHORTEST = 45
-LONGEST = 450
+SHORTEST, LONGEST = 45, 450
 
 
 def gist_of(abstract_html: str) -> str | None:
@@ -63,14 +46,14 @@ def gist_of(abstract_html: str) -> str | None:
     best, most = None, -99.0
     for place, sentence in enumerate(sentences(abstract_html)):
         # Earlier is better: what comes later is detail.
-        if (head_start := -0.7 * place) + _CUES[0][0] <= most:
+        if (lateness := 0.7 * place) + most >= max(_CUES):
             break
-        if (worth := _worth(words_of(sentence).lower()) + head_start) > most:
+        if (worth := _worth(words_of(sentence).lower()) - lateness) > most:
             best, most = sentence, worth
     return best
 
 
 def _worth(words: str) -> int:
-    worth = next((worth for worth, cue in _CUES if cue.search(words)), 0)
-    worth -= 5 * bool(_ASIDE.search(words)) + 6 * bool(_POINTS_BACK.search(words))
+    worth = next((worth for worth, cue in _CUES.items() if cue.search(words)), 0)
+    worth -= 9 * bool(_ASIDE.search(words))
     return worth - 2 * (not SHORTEST <= len(words) <= LONGEST) - 3 * words.endswith(":")

@@ -6,19 +6,22 @@ from html import escape, unescape
 
 from peer_revenue import typeset
 
-_FORMULA = r'<math[^>]* alttext="([^"]*)">.*?</math>|<code class="tex-source">.*?</code>'
-_FORMULAS = re.compile(_FORMULA, re.DOTALL)
+_FORMULA = re.compile(
+    r'<math[^>]* alttext="([^"]*)">.*?</math>|<code class="tex-source">.*?</code>', re.DOTALL
+)
 _TAG = re.compile(r"<[^>]*>")
+_BLOCK = r"</?(?:p|ul|ol|li)>"
+# Anything but a plain word in lower case, or else a capital where the space was lost.
+_NEXT_SENTENCE = r"(?=\s+(?![a-z]+\b[^-]|[\s,;])|(?<=[a-z]{3}\.)[A-Z][a-z]+ )"
 _PART = re.compile(
-    rf"""(?P<formula>{_FORMULA.replace(" ", "[ ]")})(?P<closing>(?=\s+[A-Z][a-z]*\b))?
-    | (?P<block></?(?:p|ul|ol|li)>)
-    | (?P<tag></?)[^>]*>
-    | (?P<stop>[.?!]["”’)]?)(?P<ends>(?:</\w+>)*)(?=\s+(?![a-z]+\b[^-]|[\s,;])|(?<=[a-z]{{3}}\.)[A-Z][a-z]+\ )""",
-    re.VERBOSE | re.DOTALL,
+    rf"(?=[<.?!])(?:(?:{_FORMULA.pattern})(?P<capital>(?=\s+[A-Z]))?|(?P<block>{_BLOCK})|(?P<tag></?)[^>]*>"
+    rf"|(?P<stop>[.?!][\"”’)]?)(?P<closed>(?:(?!{_BLOCK})</\w+>)*){_NEXT_SENTENCE})",
+    re.DOTALL,
 )
 _ABBREVIATION = re.compile(
-    r"(?:(?:^|[\s(\[.–-])[A-Z]|\b(?:e\.g|i\.e|al|cf|vs|resp|approx|ca|viz|a\.k\.a|w\.r\.t|i\.i\.d|Eqs?|Figs?|Refs?"
-    r"|Sec|Thm|No|Vol|pp|Dr|Prof|St|Phys|Rev|Lett|Math|Nucl|Comm|Commun|Ann|Adv|Proc|Soc|Chem|Sci|Appl|Nat))$"
+    r"(?:(?:^|[\s(\[.–-])[A-Z]|\b(?:e\.g|i\.e|al|cf|vs|resp|approx|ca|viz|a\.k\.a|w\.r\.t|i\.i\.d|Eqs?|Figs?"
+    r"|Refs?|Sec|Thm|No|Vol|pp|Dr|Prof|St|Phys|Rev|Lett|Math|Nucl|Comm|Commun|Ann|Adv|Proc|Soc|Chem|Sci|Appl"
+    r"|Nat|Conf|Trans|Int))$"
 )
 
 
@@ -30,11 +33,11 @@ def sentences(html: str) -> Iterator[str]:
             depth += 1 if part["tag"] == "<" else -1
             continue
         if part["stop"]:
-            depth -= part["ends"].count("<")
+            depth -= part["closed"].count("<")
             ends = not _ABBREVIATION.search(html, max(0, part.start() - 8), part.start())
         else:
             # A displayed formula takes its sentence's full stop inside.
-            ends = bool(part["block"]) or (part["closing"] is not None and (part[2] or "").endswith("."))
+            ends = bool(part["block"]) or (part["capital"] is not None and (part[1] or "").endswith("."))
         if ends and not depth:
             if sentence := html[start : part.start() if part["block"] else part.end()].strip():
                 yield sentence
@@ -45,17 +48,17 @@ def sentences(html: str) -> Iterator[str]:
 
 def words_of(html: str) -> str:
     """For rules to read: no tags, and `X` for each formula."""
-    return " ".join(_TAG.sub("", _FORMULAS.sub("X", html)).split())
+    return " ".join(_TAG.sub("", _FORMULA.sub("X", html)).split())
 
 
 def as_plain(html: str) -> str:
     """One line of Unicode, formulas included."""
-    return " ".join(unescape(_TAG.sub("", _FORMULAS.sub(_spelt_out, html))).split())
+    return " ".join(unescape(_TAG.sub("", _FORMULA.sub(_spelt_out, html))).split())
 
 
 def with_tex(html: str) -> str:
     """One line, with each formula as its author's TeX."""
-    tex = _FORMULAS.sub(lambda formula: f"${formula[1]}$" if formula[1] else formula[0], html)
+    tex = _FORMULA.sub(lambda formula: f"${formula[1]}$" if formula[1] else formula[0], html)
     return " ".join(unescape(_TAG.sub("", tex)).split())
 
 

@@ -22,6 +22,7 @@ from peer_revenue.arxiv.taxonomy import (
 )
 from peer_revenue.market.money import shown_return
 from peer_revenue.papers.paper import NAMED_AUTHORS, Paper
+from peer_revenue.text.gist import gist_of
 
 Number = Decimal | float
 _MARK = re.compile(r'<mark data-ticker="([^"]*)"[^>]*>(.*?)</mark>', re.DOTALL)
@@ -87,8 +88,8 @@ def menu() -> dict[str, list[str]]:
     return {group: [name for name in names if group in map(group_of, archives_of(name))] for group in GROUPS}
 
 
-def first_uses(html: str) -> str:
-    """A page marks a word once in each abstract. The stored HTML, and the API, mark every use."""
+def shown_abstract(html: str) -> str:
+    """With its gist wrapped, and each word marked once. The stored HTML, and the API, mark every use."""
     marked: set[str] = set()
 
     def keep_first(mark: re.Match[str]) -> str:
@@ -97,7 +98,8 @@ def first_uses(html: str) -> str:
         marked.add(mark[1])
         return mark[0]
 
-    return _MARK.sub(keep_first, html)
+    gist = gist_of(html := _MARK.sub(keep_first, html))
+    return html.replace(gist, f'<span class="gist">{gist}</span>', 1) if gist else html
 
 
 def author_path(name: str) -> str:
@@ -143,13 +145,13 @@ FILTERS: list[Callable[..., object]] = [
     counted,
     direction,
     figure,
-    first_uses,
     full_date,
     long_byline,
     menu_name,
     percent,
     rate,
     short_byline,
+    shown_abstract,
     shown_return,
     signed,
     weekday,

@@ -1,6 +1,5 @@
 """A page of papers under their days, as the front page, a category and a word all show it."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -73,10 +72,6 @@ class PaperList:
     @property
     def has_maths(self) -> bool:
         return has_maths(self.papers)
-
-    def commonest_tickers(self, most: int) -> list[str]:
-        counts = Counter(ticker for paper in self.papers for ticker in paper.words)
-        return [ticker for ticker, _ in counts.most_common(most)]
 
 
 def has_maths(papers: Iterable[Paper]) -> bool:

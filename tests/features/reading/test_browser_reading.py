@@ -163,7 +163,7 @@ def test_a_shared_list_can_be_adopted_and_reaches_another_browser(new_page):
 def test_a_phone_shows_a_title_early_and_cuts_no_cross_listing_short(new_page):
     page = new_page(viewport={"width": 360, "height": 740}, is_mobile=True, has_touch=True)
     page.goto("/papers/cs.DC")
-    assert page.locator(".title").first.bounding_box()["y"] < 440
+    assert page.locator(".title").first.bounding_box()["y"] <= 340
     note, links = (paper(page, 3).get_by_text(text).first.bounding_box() for text in ("Cross-listed", "PDF"))
     assert note["x"] + note["width"] <= links["x"]
     expect(page.get_by_label("Only mine")).to_be_hidden()

@@ -31,7 +31,9 @@ def replace(site, others=0):
 def test_a_day_with_only_replacements_shows_them_folded(site):
     replace(site, 2)
     root = read(site, "/papers/cs.DC")
-    assert texts(root, "//section[@data-day='2025-09-03']/details[not(@open)]/summary") == ["3 replacements"]
+    assert texts(root, "//section[@data-day='2025-09-03']/header/details[not(@open)]/summary") == [
+        "3 replacements"
+    ]
     listed = read(site, root.xpath("//details[@class='replacements']/a/@href")[0])
     assert (texts(listed, "//del"), texts(listed, "//ins")) == ([], ["<b>twice</b>"])
     assert "first appeared June 2017" in texts(listed, "//div[@class='replacement']")[0]
@@ -45,7 +47,7 @@ def test_each_day_has_its_fold_once_however_the_pages_fall(site):
     days, address = [], ["/papers/cs.DC"]
     while address:
         root = read(site, address[0])
-        days += root.xpath("//section[details[@class='replacements']]/@data-day")
+        days += root.xpath("//section[header/details[@class='replacements']]/@data-day")
         address = root.xpath("//a[@rel='next']/@href")
     assert days == ["2025-09-08", "2025-09-05", "2025-09-04", "2025-09-03"]
 

@@ -135,7 +135,7 @@ def test_a_phone_shows_every_column_and_link_without_scrolling_sideways(new_page
             expect(table).to_be_visible()
             assert set(table.evaluate(CELLS)) == {True}, target
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], target
-    links = [link.bounding_box() for link in page.locator(".bar li a").all()]
+    links = [link.bounding_box() for link in page.locator(".bar nav a").all()]
     assert len(links) == 5
     for first, second in pairwise(links):
         assert second["y"] > first["y"] or second["x"] - first["x"] - first["width"] >= text_size / 2

@@ -12,7 +12,7 @@ from peer_revenue.search.query import Scope
 from peer_revenue.search.question import read_question
 from peer_revenue.search.scope import read_scope
 from peer_revenue.web.errors import explain
-from peer_revenue.web.formats import first_uses
+from peer_revenue.web.formats import shown_abstract
 from peer_revenue.web.paper_list import Marked, PaperRow, has_maths
 from peer_revenue.web.rendering import Page, page, redirect, uncached
 from peer_revenue.web.request import link, parameter, request
@@ -41,7 +41,7 @@ class Listed:
 
 
 def _row(paper: Paper, mark: Callable[[str], str] = str) -> PaperRow:
-    marked = Marked(mark(paper.title_html), first_uses(paper.abstract_html), "", {})
+    marked = Marked(mark(paper.title_html), shown_abstract(paper.abstract_html), "", {})
     return PaperRow(paper, paper.categories[0], marked=marked)
 
 

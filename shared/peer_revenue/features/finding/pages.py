@@ -20,13 +20,23 @@ from peer_revenue.search.curves import curve
 from peer_revenue.search.index import Counts, Hits, SearchIndex
 from peer_revenue.search.marking import OPEN, mark, matching_authors
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.query import InCategory, Query, Scope, author_query, parse_query, wanted_terms
+from peer_revenue.search.query import (
+    InCategory,
+    Query,
+    Scope,
+    WithMark,
+    all_of,
+    author_query,
+    parse_query,
+    wanted_terms,
+)
 from peer_revenue.search.reading import Filter, filters_in
 from peer_revenue.search.spelling import near_spelling
 from peer_revenue.store.base import Store
+from peer_revenue.text.sentences import sentences
 from peer_revenue.web.charts import Drawing, Series, draw
 from peer_revenue.web.errors import explain
-from peer_revenue.web.formats import first_uses
+from peer_revenue.web.formats import shown_abstract
 from peer_revenue.web.paper_list import Marked, PaperRow, has_maths
 from peer_revenue.web.rendering import Page, page, redirect
 from peer_revenue.web.request import parameter
@@ -34,6 +44,7 @@ from peer_revenue.web.request import parameter
 RESULTS_A_PAGE = 25
 IN_THE_MARGIN = 8
 RECENT = {"Past week": 7, "Past month": 30, "Past year": 365}
+MARKS = {"has:code": "With code", "has:venue": "Accepted"}
 CO_AUTHORS = 12
 LONGEST_NAME = 200
 # A listing cross-lists a few papers that are years old. Those do not make their years held.
@@ -41,7 +52,6 @@ LEAST_SHARE = 0.01
 # A closed abstract shows about this many characters on a phone.
 IN_VIEW = 150
 _TAG = re.compile(r"<[^>]*>")
-_SENTENCE_END = re.compile(r"(?<=[a-z)>]{2}[.?!] )(?<!\bal\. )(?=[A-Z<])")
 
 
 @dataclass(frozen=True)
@@ -60,6 +70,8 @@ class Results:
     elsewhere: int = 0
     years: str = ""
     unknown_categories: Sequence[str] = ()
+    # The marks that would narrow it: each one's name, operator and number of papers.
+    marks: Sequence[tuple[str, str, int]] = ()
 
 
 def search_page() -> Page:
@@ -119,6 +131,7 @@ def _search(index: SearchIndex, form: SearchForm) -> Results:
     by_category = (
         index.counts(query, replace(form, category=None).scope, authors=0) if form.category else counts
     )
+    marks = [(name, key, index.count(all_of([meant, WithMark(key)]), scope)) for key, name in MARKS.items()]
     drawing = draw([Series(form.text, trend.points)], trend.by)
     return Results(
         hits,
@@ -129,6 +142,7 @@ def _search(index: SearchIndex, form: SearchForm) -> Results:
         filters,
         hits.total - sum(one.papers for one in trend.points if drawing and one.period >= drawing.days[0]),
         sum(papers for month, papers in counts.months.items() if month < (scope.since or date.min)),
+        marks=[mark for mark in marks if 0 < mark[2] < hits.total],
     )
 
 
@@ -156,7 +170,7 @@ def search_rows(
 def _row(paper: Paper, query: Query, category: str | None) -> PaperRow:
     marked = Marked(
         title=mark(query, paper.title_html, "title"),
-        abstract=from_first_match(mark(query, first_uses(paper.abstract_html), "abstract")),
+        abstract=from_first_match(mark(query, shown_abstract(paper.abstract_html), "abstract")),
         comments=comments if OPEN in (comments := mark(query, paper.comments_html, "comments")) else "",
         authors=matching_authors(query, paper.names),
     )
@@ -172,11 +186,11 @@ def from_first_match(html: str) -> str:
     if (paragraph := before.rfind("<p>")) > 0:
         return f'<div class="lead-in">{html[:paragraph]}</div>{from_first_match(html[paragraph:])}'
     start = len("<p>") if html.startswith("<p>") else 0
-    for end in reversed([sentence.start() for sentence in _SENTENCE_END.finditer(before + "<")]):
-        lead = html[start:end]
-        # Only between elements, and within the first paragraph.
-        if lead.count("<") == 2 * lead.count("</") + lead.count("/>") and "</p>" not in lead:
-            return f'{html[:start]}<span class="lead-in">{lead}</span>{html[end:]}'
+    end = html.index(next((one for one in sentences(html) if OPEN in one), html))
+    lead = html[start:end]
+    # Only within the first paragraph.
+    if lead and not re.search("</p>|<li>", lead):
+        return f'{html[:start]}<span class="lead-in">{lead}</span>{html[end:]}'
     return html
 
 

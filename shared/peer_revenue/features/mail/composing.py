@@ -130,7 +130,7 @@ class Composer:
         return self._in_plain_text[paper.id]
 
     def _briefly(self, paper_id: str, note: str = "") -> MailedPaper:
-        return self._as_mailed(self._paper(paper_id))._replace(opening="", note=note)
+        return self._as_mailed(self._paper(paper_id))._replace(gist="", note=note)
 
 
 def _change(paper: Paper, day: date) -> str:

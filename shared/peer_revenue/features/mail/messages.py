@@ -18,7 +18,6 @@ from uuid import uuid4
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
-from peer_revenue import typeset
 from peer_revenue.features.mail import CONFIRM_PATH, UNSUBSCRIBE_PATH
 from peer_revenue.features.mail.subscription import LINK_DAYS, Subscription
 from peer_revenue.features.results.looks import Seen
@@ -26,7 +25,7 @@ from peer_revenue.features.results.wording import Sentence
 from peer_revenue.papers.paper import Paper
 from peer_revenue.web.declaration import API
 
-LONGEST_TITLE, LONGEST_OPENING = 300, 280
+LONGEST_TITLE, LONGEST_GIST = 300, 500
 # Past this, as for someone who confirmed before the first settlement, a first day would only puzzle.
 LONGEST_NAMED_SPAN_DAYS = 300
 # At 78 characters Python would encode a long List-Unsubscribe, which no mail client then reads.
@@ -50,7 +49,7 @@ class MailedPaper(NamedTuple):
     id: str
     title: str
     byline: str
-    opening: str = ""
+    gist: str = ""
     note: str = ""
 
     @classmethod
@@ -59,7 +58,7 @@ class MailedPaper(NamedTuple):
             paper.id,
             _cut(paper.title_plain, LONGEST_TITLE),
             _cut(paper.byline(), LONGEST_TITLE),
-            _cut(typeset.plain(paper.abstract), LONGEST_OPENING),
+            _cut(paper.gist or "", LONGEST_GIST),
         )
 
 

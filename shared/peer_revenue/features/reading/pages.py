@@ -13,19 +13,16 @@ from peer_revenue.ingest.state import CALENDAR_AND_STATE
 from peer_revenue.papers.calendar import Seal, read_calendar
 from peer_revenue.papers.lists import EVERYTHING, find_category, read_day_lists
 from peer_revenue.papers.replacements import read_replacements
-from peer_revenue.papers.stocks import named_stocks
 from peer_revenue.runtime import current
 from peer_revenue.store.base import STREAMED_PARTITION
 from peer_revenue.store.record import read_together
 from peer_revenue.web.delivery import CACHE_BRIEFLY
 from peer_revenue.web.formats import group_of, menu
 from peer_revenue.web.paper_list import PAPERS_A_PAGE, read_paper_list
-from peer_revenue.web.quotes import QuoteRow
 from peer_revenue.web.rendering import Page, page
 from peer_revenue.web.request import parameter
 from peer_revenue.web.selection import Selection, read_selection
 
-WORDS_IN_THE_MARGIN = 8
 MOST_MISSED_DAYS = 20
 
 
@@ -42,12 +39,7 @@ def _papers_page(selection: Selection, category: str | None = None) -> Page:
     store = current().store
     paper_list = read_paper_list(store, selection)
     # One call brings all that surrounds the papers.
-    commonest = named_stocks(paper_list.commonest_tickers(2 * WORDS_IN_THE_MARGIN))
-    state, trends, stocks = read_together(
-        store, CALENDAR_AND_STATE, trends_in(category or EVERYTHING), commonest
-    )
-    # Every page has "novel" on it, which says nothing about this one.
-    subjects = [stock for stock in stocks if stock.word.field != "habits"]
+    state, trends = read_together(store, CALENDAR_AND_STATE, trends_in(category or EVERYTHING))
     return page(
         "papers.html",
         state,
@@ -58,7 +50,6 @@ def _papers_page(selection: Selection, category: str | None = None) -> Page:
         groups=GROUPS,
         menu=menu(),
         trends=trends if trends.revision else None,
-        rows=[QuoteRow.of(stock) for stock in subjects[:WORDS_IN_THE_MARGIN]],
     )
 
 

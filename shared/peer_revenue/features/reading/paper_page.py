@@ -8,6 +8,7 @@ from urllib.parse import quote
 from peer_revenue import typeset
 from peer_revenue.arxiv.authors import NameParts
 from peer_revenue.arxiv.ids import parse_id
+from peer_revenue.arxiv.taxonomy import archive_of
 from peer_revenue.errors import NotFound
 from peer_revenue.papers.paper import Paper
 from peer_revenue.papers.publishing import find_highlighted_paper
@@ -24,6 +25,8 @@ Tags = list[tuple[str, str]]
 PREVIEW_LENGTH = 300
 # More would cost a collaboration's page its speed, and no citation style prints them.
 MOST_AUTHORS = 200
+IN_INSPIRE = {"hep-ex", "hep-lat", "hep-ph", "hep-th", "gr-qc", "nucl-ex", "nucl-th"}
+IN_ADS = {"astro-ph", "gr-qc"}
 # An address from a file is linked only if it is one of those that arXiv uses.
 _LICENCE = re.compile(
     r"https?://(?P<address>arxiv\.org/licenses/(?P<arxiv>[\w./-]+)"
@@ -49,6 +52,7 @@ def paper_page(id: str) -> Page:
         "paper.html",
         paper=paper,
         details=_details(paper),
+        elsewhere=_elsewhere(paper),
         change=last_replacement(paper),
         rows=rows,
         has_maths=has_maths([paper]),
@@ -56,6 +60,17 @@ def paper_page(id: str) -> Page:
         citation=[] if current().demo else _citation_tags(paper),
         preview=_preview_tags(paper),
     )
+
+
+def _elsewhere(paper: Paper) -> dict[str, str]:
+    """Its page in the indexes that count citations. INSPIRE and ADS each hold some archives."""
+    archives = set(map(archive_of, paper.categories))
+    links = {"Semantic Scholar": f"https://api.semanticscholar.org/arXiv:{paper.id}"}
+    if archives & IN_INSPIRE:
+        links["INSPIRE"] = f"https://inspirehep.net/arxiv/{paper.id}"
+    if archives & IN_ADS:
+        links["ADS"] = f"https://ui.adsabs.harvard.edu/abs/arXiv:{paper.id}"
+    return links
 
 
 def _details(paper: Paper) -> dict[str, list[Shown]]:

@@ -40,7 +40,7 @@ async function matchingDays() {
   const found = [...fragment.children];
   for (const section of found) {
     const replacements = everything.map((own) => own.dataset.day === section.dataset.day && one(".replacements", own)).find(Boolean);
-    if (replacements) one(".day", section).after(replacements.cloneNode(true));
+    if (replacements) one(".day h2", section).after(replacements.cloneNode(true));
   }
   address.searchParams.set("cursor", next);
   const onward = next ? make("a", { className: "button", rel: "next", href: address }, "Older papers") : "That is the oldest match kept here.";

@@ -24,20 +24,21 @@ function step(by, event) {
 }
 
 function trade() {
-  // The ticket stands beside its word, which the titles-only view hides.
+  // The ticket stands beside its word, which the shorter views may hide.
   if (one("mark[data-ticker]", focused() ?? topmost())?.checkVisibility() === false) press(".more summary");
   press("mark[data-ticker]");
 }
 
+const views = all("[name=view]");
 const ACTIONS = {
   j: (event) => step(1, event),
   k: (event) => step(-1, event),
   o: () => press(".more summary"),
   s: () => press(".toggle"),
-  p: () => press(".links a[href*='/pdf/']"),
+  p: () => press(".kicker > a"),
   t: trade,
   c: () => (one("[data-continue]") ?? { click: () => toast("No day is left unfinished.") }).click(),
-  v: () => one("#titles-only").click(),
+  v: () => views.at(views.findIndex(({ checked }) => checked) - 1).click(),
   "?": () => one("#keys").showModal(),
 };
 
@@ -48,24 +49,25 @@ on("click", "#show-keys", ACTIONS["?"]);
 if (one("[data-listing]")) await import("./place.js");
 
 const root = document.documentElement;
-const [titlesOnly, openAll, highlights] = ["#titles-only", "#open-all", "#highlights"].map((id) => one(id));
+const [titlesOnly, gists, abstracts] = views;
+const [openAll, highlights] = [one("#open-all"), one("#highlights")];
 const showAbstracts = () => all(".more").forEach((more) => (more.open = openAll.checked));
 
 /** The paper being read keeps its place on the screen. */
 function changeView({ target }) {
   const paper = one(".tools").getBoundingClientRect().top < 0 && (focused() ?? topmost());
   const before = paper && paper.getBoundingClientRect().top;
-  if (target.checked) (target === openAll ? titlesOnly : openAll).checked = false;
-  for (const box of [titlesOnly, openAll]) remember(box.id, box.checked);
-  root.classList.toggle("titles-only", titlesOnly.checked);
+  if (target !== openAll) openAll.checked = false;
+  else if (target.checked) abstracts.checked = true;
+  for (const box of [titlesOnly, gists, openAll]) remember(box.id, box.checked);
+  for (const view of [titlesOnly, gists]) root.classList.toggle(view.id, view.checked);
   showAbstracts();
   if (paper) scrollBy(0, paper.getBoundingClientRect().top - Math.max(before, 60));
 }
 
-for (const box of [titlesOnly, openAll]) {
-  box.checked = !!recall(box.id);
-  box.addEventListener("change", changeView);
-}
+(views.find(({ id }) => root.classList.contains(id)) ?? abstracts).checked = true;
+openAll.checked = !!recall("open-all");
+for (const box of [...views, openAll]) box.addEventListener("change", changeView);
 highlights.checked = !recall("no-highlights");
 highlights.addEventListener("change", () => remember("no-highlights", root.classList.toggle("no-highlights", !highlights.checked)));
 document.addEventListener("papers", () => openAll.checked && showAbstracts());
@@ -86,9 +88,8 @@ if (one(".signed-in #last-night")) import("./last-night.js");
 on("click", "#unfold", (button) => (button.ariaExpanded = button.ariaExpanded !== "true"));
 on("click", ".replacements summary", () => import("./replacements.js"));
 
-// A day picked from the calendar goes at once. One being typed passes through dates that were not meant.
-const day = one(".day-picker [name=day]");
+// A day picked from the calendar goes at once. One being typed passes through dates that were not meant, and waits for Enter.
 let typing = false;
-day?.addEventListener("keydown", () => (typing = true));
-day?.addEventListener("pointerdown", () => (typing = false));
-day?.addEventListener("change", () => typing || day.form.requestSubmit());
+on("keydown", ".day-picker input", ({ form }, { key }) => (typing = key !== "Enter") || form.requestSubmit());
+on("pointerdown", ".day-picker input", () => (typing = false));
+on("change", ".day-picker input", ({ form }) => typing || form.requestSubmit());

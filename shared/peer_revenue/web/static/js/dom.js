@@ -50,7 +50,7 @@ export function onPress(selector, action) {
 /** Runs the action of a key that is pressed alone, unless the reader is typing or a dialog is open. */
 export function onKeys(actions) {
   document.addEventListener("keydown", (event) => {
-    const busy = event.target.closest("input:not([type=checkbox]), textarea, select") || one("dialog[open]");
+    const busy = event.target.closest("input:not([type=checkbox], [name=view]), textarea, select") || one("dialog[open]");
     if (busy || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
     event.preventDefault();
     actions[event.key](event);

@@ -14,6 +14,7 @@
   root.classList.toggle("returning", !!(recall("own:seen") || recall("places")));
   root.classList.toggle("watching", ["searches", "authors"].some((name) => recall("preferences")?.[name]?.length));
   for (const view of ["titles-only", "no-highlights"]) root.classList.toggle(view, !!recall(view));
+  root.classList.toggle("gists", recall("gists") ?? (location.pathname === "/for-you" && !recall("titles-only") && !recall("open-all")));
   if (recall("theme")) root.dataset.theme = recall("theme");
 
   // A form that is sent before its script has come is sent again once it has.
