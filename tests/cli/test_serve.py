@@ -62,6 +62,9 @@ def test_the_demo_has_a_history_says_that_it_is_invented_and_leaves_nothing(tmp_
         for_you = {"saved": [client.get("/search?q=ti:diffusion")["papers"][0]["id"]]}
         ranked = client.session.post(f"{client.base}/recommendations", json=for_you).json()
         assert ranked["papers"][0]["because"].startswith("like ")
+        marked = client.get('/search?q=has:code venue:"napkin workshop"')["papers"][0]
+        assert (marked["venue"], marked["code_url"]) == ("NAPKIN 2026 workshop", "https://example.org/tea")
+        assert marked["gist"].startswith(("We ", "Our ", "Following "))
     assert list(tmp_path.iterdir()) == []
 
 

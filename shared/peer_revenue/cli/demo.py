@@ -130,5 +130,5 @@ def _invent(
             for _ in range(rng.choice([1, 2, 3, 3, 4, 6]))
         ],
         categories=rng.sample(text["categories"][field], rng.choice([1, 1, 2])),
-        comments=NOTICE,
+        comments=f"{text['comments'][number % len(text['comments'])]} {NOTICE}".strip(),
     )
