@@ -130,13 +130,34 @@ def searching(m: Material) -> dict[str, Cases]:
         "a draft": " ".join(m.sentences)[:4000]
     }
     spans = {"a year": {"from": "2025", "to": "2025"}, "an old month": {"from": "2025-07", "to": "2025-07"}}
-    overview = Cases({}, of_query().costly | spans)
+
+    def sorting(category: str) -> Cases:
+        """Subjects are remembered, so each route asks for its own."""
+        return Cases(
+            {}, {kind: one | {"category": category} for kind, one in (of_query().costly | spans).items()}
+        )
+
+    def call(tool: str, arguments: Arguments) -> Arguments:
+        return {
+            "jsonrpc": "2.0",
+            "id": 1,
+            "method": "tools/call",
+            "params": {"name": tool, "arguments": arguments},
+        }
+
+    calls = {kind: call("search", {"query": text, "limit": 100}) for kind, text in asked.items()} | {
+        "large papers": call("papers", {"ids": m.large[:50], "full": True}),
+        "the subjects of a year": call("subjects", spans["a year"] | {"category": "cs.CV"}),
+        "a curve by day": call("curve", {"query": m.texts(500, 1)["common phrases"][0], "by": "day"}),
+    }
     return {
         f"POST {API}/closest": Cases(
             {"text": m.sentences[0]}, {kind: {"text": text, "limit": 100} for kind, text in asked.items()}
         ),
         "POST /closest": Cases({"q": m.sentences[0]}, {kind: {"q": text} for kind, text in asked.items()}),
-        **dict.fromkeys(["GET /overview", f"GET {API}/overview"], overview),
+        "GET /overview": sorting("cs.LG"),
+        f"GET {API}/overview": sorting("cs"),
+        "POST /mcp": Cases(call("search", {"query": "diffusion model"}), calls),
         "GET /search": of_query(),
         "GET /search/feed.atom": of_query(),
         f"GET {API}/search": of_query(limit=100),
@@ -346,6 +367,7 @@ def ask(method: str, path: str, arguments: Arguments, token: str = "") -> dict[s
     rest = {name: value for name, value in arguments.items() if f"{{{name}}}" not in path}
     query, body = (urlencode(rest), "") if method == "GET" else ("", json.dumps(rest))
     headers = {"host": "localhost", "content-type": "application/json"}
+    headers |= {"accept": "application/json, text/event-stream"} if path == "/mcp" else {}
     if method == "POST" and path.startswith("/closest"):
         body, headers["content-type"] = urlencode(rest), "application/x-www-form-urlencoded"
     headers |= {"authorization": f"Bearer {token}"} if token else {}

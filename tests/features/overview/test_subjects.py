@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.subjects import papers_of, togetherness
 from benchmarks.support import new_papers
+from peer_revenue.accounts.throttle import Limit
 from peer_revenue.cli.stand_ins import sort_older_listings
 from peer_revenue.features.overview import pages, subjects
 from peer_revenue.features.overview.grouping import sort_into_subjects
@@ -146,3 +147,18 @@ def test_a_real_day_keeps_curated_papers_together(shared_data):
     assert len(found) == 26 and {"Reinforcement learning", "Diffusion models"} <= {one.name for one in found}
     together, chance = togetherness([(rows, [one.ids for one in found[:-1]])])
     assert together > 8 * chance
+
+
+def test_sorting_counts_against_the_rate_limit_unless_it_is_stored_or_remembered(
+    world, sorted_day, monkeypatch
+):
+    monkeypatch.setattr("peer_revenue.features.overview.subjects.PAPERS_A_QUESTION", 1)
+    monkeypatch.setattr(
+        "peer_revenue.features.closest.answers.QUESTIONS", Limit("questions", "questions", 8, 60)
+    )
+    assert [world.api("GET", f"/overview?q={q}").status for q in ("gossip", "gossip", "", "tidal")] == [
+        200,
+        200,
+        200,
+        429,
+    ]

@@ -27,6 +27,7 @@ from peer_revenue.runtime import current
 from peer_revenue.search.effort import INTERESTS
 from peer_revenue.search.index import Sort
 from peer_revenue.search.opening import current_index
+from peer_revenue.search.paging import LONGEST_CURSOR
 from peer_revenue.search.scope import Period, read_scope
 from peer_revenue.text.sentences import with_tex
 from peer_revenue.web.api import Body
@@ -92,7 +93,7 @@ class Search(Scoped):
     query: str
     sort: Sort = "relevance"
     limit: Limit = USUAL_LIMIT
-    cursor: str = Field("", max_length=200)
+    cursor: str = Field("", max_length=LONGEST_CURSOR)
 
     def answer(self) -> Answer:
         scope = read_scope(current().store, self.category, self.since, self.until)
@@ -264,11 +265,12 @@ class Recommended(Scoped):
             span_days(store, self.since, self.until),
         )
         within = [find_category(store, self.category)] if self.category else []
-        ranking = ForYou(store, current().files, *days).rank(interests, within, INTERESTS)
+        ranking = ForYou(store, current().files, *days).rank(interests, within, INTERESTS, trim=True)
         notes = {
             "Nothing is saved or followed yet, so this is not personal. Save some papers first.": interests.is_empty,
             "Only the likeliest of the older papers were ranked.": not ranking.whole,
             "Keywords and authors were left out, as the index is not ready. Call again.": ranking.lacks_index,
+            "Some keywords and searches were left out, as they are too much to look for.": ranking.trimmed,
         }
         return {
             "notes": [note for note, applies in notes.items() if applies],

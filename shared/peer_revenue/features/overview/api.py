@@ -4,6 +4,7 @@ from datetime import date
 
 from pydantic import Field
 
+from peer_revenue.features.closest.answers import count_question
 from peer_revenue.features.finding.api import Since, Text, Until
 from peer_revenue.features.overview.subjects import read_overview
 from peer_revenue.runtime import current
@@ -30,6 +31,6 @@ def get_overview(
 ) -> OverviewView:
     """The papers of a day, a span or a search, sorted into named subjects. By default, the newest day's."""
     store = current().store
-    found = read_overview(store, q, read_scope(store, category, since, until))
+    found = read_overview(store, q, read_scope(store, category, since, until), count_question)
     groups = [GroupView.of(subject, total=len(subject.ids)) for subject in found.subjects]
     return OverviewView.of(found, day=found.day, groups=groups)

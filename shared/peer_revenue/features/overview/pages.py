@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from peer_revenue.features.closest.answers import count_question
 from peer_revenue.features.finding.destinations import Destination, Directory, read_directory
 from peer_revenue.features.finding.search_form import SearchForm, as_one_term, dates_in_words
 from peer_revenue.features.overview.grouping import OTHER, NamedSubject
@@ -29,7 +30,7 @@ class Card(NamedTuple):
 def overview_page() -> Page:
     store = current().store
     state, asked = read_state(store), SearchForm.read(store)
-    found = read_overview(store, asked.text, asked.scope)
+    found = read_overview(store, asked.text, asked.scope, count_question)
     opened = next((one for one in found.subjects if one.name == parameter("subject")), None)
     start, size = 0, TYPICAL
     if opened:

@@ -19,6 +19,9 @@ from peer_revenue.store.retry import batched, retried
 
 # More than arXiv's largest day. Of more papers, this many are sorted.
 MOST_SORTED = 3000
+# Sorting takes up to seconds, so a request is charged for it as so many questions, and may be refused.
+PAPERS_A_QUESTION = 75
+Charge = Callable[[int], None]
 # A command waits for the first few listings to be sorted. A running site goes on to the rest, in the background.
 NEWEST_LISTINGS, HALF_A_YEAR = 5, 130
 
@@ -55,11 +58,11 @@ class SortedListings(Record):
     seals: dict[str, int] = {}
 
 
-def read_overview(store: Store, text: str, scope: Scope) -> Overview:
+def read_overview(store: Store, text: str, scope: Scope, charge: Charge | None = None) -> Overview:
     """With no search and no dates, it is the newest day. A day has the papers of its list, late cross-lists too."""
     if text.strip() or scope.since != scope.until:
         total, ids = current_index(scope.since, scope.until).sample(parse_query(text), scope, MOST_SORTED)
-        return Overview(scope, total, _sorted_now(store, ids))
+        return Overview(scope, total, _sorted_now(store, ids, charge))
     name = category_list(scope.category) if scope.category else EVERYTHING
     # A day may have nothing but replacements.
     lists = [
@@ -71,7 +74,7 @@ def read_overview(store: Store, text: str, scope: Scope) -> Overview:
     if not lists or scope.until not in (None, lists[0].day):
         return Overview(scope, 0, [], before)
     day, ids = lists[0].day, lists[0].new + lists[0].cross
-    subjects = _stored(store, lists[0]) or _sorted_now(store, ids)
+    subjects = _stored(store, lists[0]) or _sorted_now(store, ids, charge)
     return Overview(Scope(scope.category, day, day), len(ids), subjects, before)
 
 
@@ -84,14 +87,16 @@ def _digest(listed: DayList) -> str:
     return sha256(" ".join(listed.new + listed.cross).encode()).hexdigest()[:16]
 
 
-def _sorted_now(store: Store, ids: list[str]) -> list[NamedSubject]:
+def _sorted_now(store: Store, ids: list[str], charge: Charge | None = None) -> list[NamedSubject]:
     size = min(len(ids), MOST_SORTED)
-    return _remembered(store, *(ids[at * len(ids) // size] for at in range(size)))  # type: ignore[arg-type]
+    return _remembered(store, charge, *(ids[at * len(ids) // size] for at in range(size)))  # type: ignore[arg-type]
 
 
 # Opening a subject asks again. Stores hash by identity.
 @lru_cache(maxsize=32)
-def _remembered(store: Store, *ids: str) -> list[NamedSubject]:
+def _remembered(store: Store, charge: Charge | None, *ids: str) -> list[NamedSubject]:
+    if charge:
+        charge(len(ids) // PAPERS_A_QUESTION)
     return sort_into_subjects(_texts(store, ids))
 
 
