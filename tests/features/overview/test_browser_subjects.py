@@ -25,3 +25,17 @@ def test_a_readers_own_subjects_come_first(page, site):
     expect(page.locator(".subject-names a").first).to_have_text("Gröbner bases 5")
     page.get_by_label("Curve of Gröbner bases").click()
     expect(page.locator("[name=q]").last).to_have_value('"Gröbner bases"')
+
+
+def test_a_category_remembers_the_view_until_the_list_is_chosen(page, site):
+    page.goto("/papers/cs.DC")
+    page.get_by_role("link", name="Subjects").click()
+    expect(page.locator(".subjects")).to_be_visible()
+    page.go_back()
+    expect(page.locator(".paper").first).to_be_visible()
+    page.goto("/papers/cs.AI?day=2025-09-02", wait_until="commit")
+    page.wait_for_url("**/overview?category=cs.AI&from=2025-09-02&to=2025-09-02")
+    page.get_by_role("link", name="List", exact=True).click()
+    page.wait_for_url("**/papers/cs.AI?day=2025-09-02")
+    page.goto("/papers/cs.DC")
+    expect(page.locator(".paper").first).to_be_visible()

@@ -1,8 +1,11 @@
 // Puts the reader's own subjects first. The page is the same for everyone, so that is done here.
 
 import { api } from "./api.js";
-import { all, one } from "./dom.js";
+import { all, on, one } from "./dom.js";
 import { list } from "./preferences.js";
+import { remember } from "./storage.js";
+
+on("click", "#as-list", () => remember("subjects", false));
 
 const subjects = all(".subjects section:has(.toggle)");
 const idsIn = (subject) => all("[data-id]", subject).map(({ dataset }) => dataset.id);

@@ -59,6 +59,7 @@ function changeView({ target }) {
   const before = paper && paper.getBoundingClientRect().top;
   if (target !== openAll) openAll.checked = false;
   else if (target.checked) abstracts.checked = true;
+  if (one("#subjects")) remember("subjects", false);
   for (const box of [titlesOnly, gists, openAll]) remember(box.id, box.checked);
   for (const view of [titlesOnly, gists]) root.classList.toggle(view.id, view.checked);
   showAbstracts();
@@ -68,6 +69,7 @@ function changeView({ target }) {
 (views.find(({ id }) => root.classList.contains(id)) ?? abstracts).checked = true;
 openAll.checked = !!recall("open-all");
 for (const box of [...views, openAll]) box.addEventListener("change", changeView);
+on("click", "#subjects", () => remember("subjects", true));
 highlights.checked = !recall("no-highlights");
 highlights.addEventListener("change", () => remember("no-highlights", root.classList.toggle("no-highlights", !highlights.checked)));
 document.addEventListener("papers", () => openAll.checked && showAbstracts());

@@ -58,4 +58,12 @@
     root.hidden = true;
     location.replace(`?watch=${names.map(encodeURIComponent)}${query.size ? `&${query}` : ""}${location.hash}`);
   }
+
+  // A category opens as subjects for a reader who chose that view. Back, and a link to a place in its list, still show the list.
+  const [, category] = location.pathname.match(/^\/papers\/([\w.-]+)$/) ?? [];
+  if (category && recall("subjects") && !query.has("cursor") && !location.hash && performance.getEntriesByType("navigation")[0]?.type !== "back_forward") {
+    const day = query.get("day");
+    root.hidden = true;
+    location.replace(`/overview?${new URLSearchParams({ category, ...(day && { from: day, to: day }) })}`);
+  }
 }
