@@ -18,8 +18,9 @@ from benchmarks.search_peers import BareTantivy, Fts5
 from benchmarks.support import listing_files, rows_of, side_by_side
 from peer_revenue.errors import Invalid
 from peer_revenue.papers.paper import Paper
+from peer_revenue.search.grammar import parse_query
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.query import EVERY_PAPER, parse_query
+from peer_revenue.search.query import EVERY_PAPER
 from peer_revenue.search.state import read_state
 from tests.support.world import World
 

@@ -5,8 +5,9 @@ from datetime import date
 import pytest
 
 from peer_revenue.search.authors import indexed_author, match_author
+from peer_revenue.search.grammar import parse_query
 from peer_revenue.search.marking import matching_authors
-from peer_revenue.search.query import author_query, parse_query
+from peer_revenue.search.query import author_query
 from tests.support.paper_matcher import matches
 from tests.support.searching import index_of, paper
 

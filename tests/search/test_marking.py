@@ -3,8 +3,8 @@ import re
 import pytest
 
 from peer_revenue import typeset
+from peer_revenue.search.grammar import parse_query
 from peer_revenue.search.marking import CLOSE, OPEN, mark
-from peer_revenue.search.query import parse_query
 
 
 def marked(text, html, field="abstract"):

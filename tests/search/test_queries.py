@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from peer_revenue.errors import Invalid
-from peer_revenue.search.query import any_of, parse_keyword, parse_query, phrase_query
+from peer_revenue.search.grammar import parse_keyword, parse_query
+from peer_revenue.search.query import any_of, phrase_query
 from peer_revenue.search.spelling import near_spelling
 from tests.support.paper_matcher import matches
 from tests.support.searching import index_of, paper

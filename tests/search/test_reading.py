@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from peer_revenue.errors import Invalid
-from peer_revenue.search.query import parse_keyword, parse_query
+from peer_revenue.search.grammar import parse_keyword, parse_query
 from peer_revenue.search.reading import papers_cited
 from tests.support.searching import index_of, paper
 

@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 
 from peer_revenue.papers.intake import record_listing
+from peer_revenue.search.grammar import parse_query
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.query import parse_query
 from peer_revenue.web.routing import function_for
 from tests.support.world import entry, listing
 

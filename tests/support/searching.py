@@ -6,9 +6,9 @@ from itertools import count
 from peer_revenue.arxiv.description import Metadata
 from peer_revenue.papers.changes import write_papers
 from peer_revenue.papers.paper import Paper
+from peer_revenue.search.grammar import parse_query
 from peer_revenue.search.indexing import update_index
 from peer_revenue.search.opening import open_index
-from peer_revenue.search.query import parse_query
 from peer_revenue.store.files import FolderFiles
 from tests.support.memory import MemoryStore
 

@@ -6,14 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from peer_revenue.errors import Invalid
-from peer_revenue.search.query import (
-    Query,
-    author_query,
-    is_a_search,
-    parse_keyword,
-    parse_query,
-    sharing_completions,
-)
+from peer_revenue.search.grammar import is_a_search, parse_keyword, parse_query
+from peer_revenue.search.query import Query, author_query, sharing_completions
 
 # How many phrases all the stars of a reader's keywords are spelt out as, and those of their searches.
 KEYWORD_COMPLETIONS, SEARCH_COMPLETIONS = 400, 120

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from peer_revenue.errors import Invalid
-from peer_revenue.search.query import CLOSEST, MAX_WORDS, Query, is_a_search, parse_query
+from peer_revenue.search.grammar import CLOSEST, MAX_WORDS, is_a_search, parse_query
+from peer_revenue.search.query import Query
 from peer_revenue.search.text import without_tex
 
 LONGEST_QUESTION = 4000

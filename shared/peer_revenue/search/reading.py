@@ -11,9 +11,9 @@ from tantivy import Query as Q
 
 from peer_revenue.arxiv.ids import ids_in
 from peer_revenue.search.documents import schema
+from peer_revenue.search.grammar import LONGEST_CITATION
 from peer_revenue.search.habits import dois_in, journal_keys, letters, number_key, tidied
 from peer_revenue.search.query import (
-    LONGEST_CITATION,
     Dated,
     Dating,
     InCategory,

@@ -5,8 +5,9 @@ from difflib import get_close_matches
 from string import ascii_lowercase
 
 from peer_revenue.errors import Invalid
+from peer_revenue.search.grammar import parse_query
 from peer_revenue.search.index import SearchIndex
-from peer_revenue.search.query import EVERYWHERE, Scope, parse_query
+from peer_revenue.search.query import EVERYWHERE, Scope
 from peer_revenue.text.folding import fold
 from peer_revenue.text.plurals import singular
 

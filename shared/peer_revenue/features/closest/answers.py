@@ -14,10 +14,11 @@ from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.runtime import current
 from peer_revenue.search.closest import Closest, Nearness, rough_stems
 from peer_revenue.search.documents import stemmer
+from peer_revenue.search.grammar import CLOSEST, parse_query
 from peer_revenue.search.index import SearchIndex, Sort
 from peer_revenue.search.marking import mark, text_of
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.query import CLOSEST, EVERYWHERE, Scope, any_of, parse_query, phrase_query
+from peer_revenue.search.query import EVERYWHERE, Scope, any_of, phrase_query
 from peer_revenue.search.question import read_question
 from peer_revenue.search.reading import filters_in
 from peer_revenue.search.spelling import near_spelling

@@ -10,10 +10,10 @@ from peer_revenue.model import Model
 from peer_revenue.papers.paper import read_papers
 from peer_revenue.runtime import current
 from peer_revenue.search.curves import curve
+from peer_revenue.search.grammar import parse_query
 from peer_revenue.search.marking import matching_authors
 from peer_revenue.search.opening import current_index
 from peer_revenue.search.paging import LONGEST_CURSOR
-from peer_revenue.search.query import parse_query
 from peer_revenue.search.reading import filters_in
 from peer_revenue.search.scope import Period, read_scope
 from peer_revenue.search.spelling import near_spelling

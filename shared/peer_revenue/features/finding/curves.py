@@ -21,9 +21,10 @@ from peer_revenue.market.typed import proposable
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.runtime import LOOKED_BACK_TO, current
 from peer_revenue.search.curves import CurvePoint, curve
+from peer_revenue.search.grammar import parse_query
 from peer_revenue.search.habits import WIDE_COMMA
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.query import Query, any_of, author_query, parse_query, phrase_query
+from peer_revenue.search.query import Query, any_of, author_query, phrase_query
 from peer_revenue.search.scope import Period
 from peer_revenue.web.atom import xml_safe
 from peer_revenue.web.charts import Drawing, Series, chance, draw, share

@@ -17,19 +17,11 @@ from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.runtime import current
 from peer_revenue.search.authors import match_author
 from peer_revenue.search.curves import curve
+from peer_revenue.search.grammar import parse_query
 from peer_revenue.search.index import Counts, Hits, SearchIndex
 from peer_revenue.search.marking import OPEN, mark, matching_authors
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.query import (
-    InCategory,
-    Query,
-    Scope,
-    WithMark,
-    all_of,
-    author_query,
-    parse_query,
-    wanted_terms,
-)
+from peer_revenue.search.query import InCategory, Query, Scope, WithMark, all_of, author_query, wanted_terms
 from peer_revenue.search.reading import Filter, filters_in
 from peer_revenue.search.spelling import near_spelling
 from peer_revenue.store.base import Store

@@ -7,8 +7,9 @@ from datetime import date
 from typing import Literal, Self, get_args
 
 from peer_revenue.errors import Invalid
+from peer_revenue.search.grammar import narrowed
 from peer_revenue.search.habits import SURNAME_FIRST, WIDE_COMMA
-from peer_revenue.search.query import Scope, narrowed
+from peer_revenue.search.query import Scope
 from peer_revenue.search.scope import Period, read_scope
 from peer_revenue.store.base import Store
 from peer_revenue.web.formats import full_date

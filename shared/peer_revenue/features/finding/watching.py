@@ -18,10 +18,11 @@ from peer_revenue.papers.lists import FeedRow
 from peer_revenue.papers.paper import read_papers
 from peer_revenue.runtime import current
 from peer_revenue.search.effort import WATCHED
+from peer_revenue.search.grammar import parse_query
 from peer_revenue.search.index import SearchIndex
 from peer_revenue.search.interests import Interests
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.query import Query, Scope, any_of, parse_query
+from peer_revenue.search.query import Query, Scope, any_of
 from peer_revenue.search.scope import read_scope
 from peer_revenue.web.api import Body
 from peer_revenue.web.atom import FEWEST_ENTRIES, MOST_ENTRIES, LeftOut, entries_that_fit, feed

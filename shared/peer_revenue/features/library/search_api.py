@@ -15,8 +15,8 @@ from peer_revenue.features.library.saved import MOST_PAPERS
 from peer_revenue.model import Model
 from peer_revenue.papers.paper import read_papers
 from peer_revenue.runtime import current
+from peer_revenue.search.grammar import parse_query
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.query import parse_query
 from peer_revenue.web.api import Body, FromIndex, View
 
 MOST_EXPORTED = 100

@@ -11,8 +11,9 @@ from peer_revenue.features.overview.grouping import NamedSubject, sort_into_subj
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.lists import EVERYTHING, DayList, category_list, lists_on, read_day_lists
 from peer_revenue.papers.paper import LONGEST_ABSTRACT, Paper, read_papers
+from peer_revenue.search.grammar import parse_query
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.query import Scope, parse_query
+from peer_revenue.search.query import Scope
 from peer_revenue.store.base import STREAMED_PARTITION, Key, Store
 from peer_revenue.store.record import Record
 from peer_revenue.store.retry import batched, retried

@@ -24,8 +24,9 @@ from peer_revenue.features.trends.records import search_text
 from peer_revenue.market.bursts import Share, surprise
 from peer_revenue.market.word import Word
 from peer_revenue.papers.lists import EVERYTHING
+from peer_revenue.search.grammar import parse_query
 from peer_revenue.search.index import SearchIndex
-from peer_revenue.search.query import Scope, parse_query
+from peer_revenue.search.query import Scope
 from peer_revenue.text.terms import DEFINES
 
 # Chance passes these about once in 9,000 and once in 5,000 tests.
