@@ -50,11 +50,13 @@ def deployed_clock():
     return system_clock() + AHEAD
 
 
-def _at_noon(name, bundle):
+def _at_noon(names, bundle):
+    """For every function, as two with the same libraries share one zip."""
     code = io.BytesIO(bundle.read_bytes() if bundle else b"")
     with ZipFile(code, "a") as archive:
-        source = AT_NOON.format(name=name, seconds=AHEAD.total_seconds())
-        archive.writestr(f"functions/at_noon/{name}.py", source)
+        for name in names:
+            source = AT_NOON.format(name=name, seconds=AHEAD.total_seconds())
+            archive.writestr(f"functions/at_noon/{name}.py", source)
     return code.getvalue()
 
 
@@ -82,7 +84,7 @@ class Deployment:
         """What `cdk deploy` does. The code is built for this machine."""
         s3, cloud = self.emulator.client("s3"), self.emulator.client("cloudformation")
         for name, function in self.template.functions.items():
-            code = _at_noon(name, bundles.get(name))
+            code = _at_noon(self.template.functions, bundles.get(name))
             s3.put_object(Bucket=self._bucket, Key=function["Code"]["S3Key"], Body=code)
         # It is too long to be sent in the request.
         s3.put_object(Bucket=self._bucket, Key="template.json", Body=json.dumps(self._localised()))
