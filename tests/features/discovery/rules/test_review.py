@@ -262,6 +262,13 @@ def test_a_proposal_needs_no_burst_but_is_no_event_and_no_turn_of_phrase():
         assert refusal.value.code == code
 
 
+def test_two_forms_of_an_existing_word_need_not_be_synonyms():
+    counts = {"kelp question answering": 9, "kelp vqa": 9, "dkrp=deep kelp route": 4}
+    thesaurus = Thesaurus(counts | {"dkrp=deep based kelp route": 3}, LISTED.words.values())
+    assert thesaurus.family("kelp question answering").phrases == {"kelp question answering"}
+    assert thesaurus.family("dkrp").phrases == {"deep kelp route", "deep based kelp route"}
+
+
 def test_phrases_that_share_an_acronym_or_all_but_a_word_are_different_subjects():
     sources = [
         *papers("Kelp Route Planning", "On kelp route planning (KRP).", range(10)),

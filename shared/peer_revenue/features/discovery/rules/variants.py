@@ -63,7 +63,11 @@ class Thesaurus:
         for term in self._common:
             self._by_ends[_ends(term)].append(term)
         all_forms = ({term_of(form) for form in word.forms} for word in words)
-        self._synonyms = {form: forms for forms in all_forms for form in forms}
+        self._synonyms = {
+            form: {other for other in forms if _spells(form, other) or _spells(other, form)}
+            for forms in all_forms
+            for form in forms
+        }
 
     def family(self, term: str) -> Family | None:
         """None for an acronym that stands for several things."""
@@ -83,7 +87,7 @@ class Thesaurus:
             agreeing = sum(
                 papers
                 for meaning, papers in meanings.items()
-                if any(self._is_near(meaning, one) for one in phrases)
+                if any(self._is_near(_unbased(meaning), _unbased(one)) for one in phrases)
             )
             if len(acronym) > 2 and agreeing >= UNAMBIGUOUS * sum(meanings.values()):
                 acronyms.add(acronym)
@@ -93,14 +97,11 @@ class Thesaurus:
         return _alike(meaning, phrase) or phrase in self._with_synonyms(meaning)
 
     def _with_synonyms(self, phrase: str) -> set[str]:
-        """With another form of an existing word at its end: "diffusion language model" and "diffusion LLM"."""
+        """With an existing word at its end written another way: "diffusion language model" and "diffusion LLM"."""
         words, found = phrase.split(), set()
         for cut in range(1, len(words)):
-            forms = self._synonyms.get(" ".join(words[cut:]), set())
-            # "Large language model" too, as it ends in one of a word's forms and spells another.
-            shorter = self._synonyms.get(" ".join(words[cut + 1 :]), set())
-            if "".join(word[0] for word in words[cut:]) in shorter:
-                forms = shorter
+            end = " ".join(words[cut:])
+            forms = self._synonyms.get(end) or self._synonyms.get(end.removeprefix("large "), set())
             found |= {" ".join([*words[:cut], form]) for form in forms}
         return found
 
@@ -110,12 +111,23 @@ class Thesaurus:
             meaning
             for acronym in self._acronyms.get(phrase, ())
             for meaning, papers in self._meanings[acronym].items()
-            if papers >= MIN_PAPERS and _alike(meaning, phrase)
+            if papers >= MIN_PAPERS and self._is_near(_unbased(meaning), _unbased(phrase))
         }
         variants.update(
             other for other in self._by_ends.get(_ends(phrase), ()) if self._is_near(other, phrase)
         )
         return variants | (self._common & self._with_synonyms(phrase))
+
+
+def _spells(short: str, long: str) -> bool:
+    """A word's forms can be different subjects, as "VQA" and "question answering" are. "LLM" only adds "large"."""
+    initials = "".join(word[0] for word in long.split())
+    return _alike(short, long) or (" " in long and short in (initials, f"l{initials}"))
+
+
+def _unbased(meaning: str) -> str:
+    """Between two expansions of one acronym, "diffusion-based" is "diffusion"."""
+    return meaning.replace(" based ", " ")
 
 
 def _ends(term: str) -> str:
