@@ -46,6 +46,7 @@ CODE = {
     f"Code will be released at {REPOSITORY}.": None,
     f"The dataset is at {REPOSITORY}.": None,
     "We study code on https://github.com/ at scale.": None,
+    "Code is at https://github. com/nemo/queues": None,
     r"\href{javascript:alert(1)}{Code}": None,
 }
 

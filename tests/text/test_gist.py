@@ -52,6 +52,7 @@ def test_formulas_emphasis_and_paragraphs_stay_whole():
         ("Can we design a queue that everyone would like to stand in?", POINT),
         ("Nobody knows why. In this paper, we address this long-standing gap.", POINT),
         ("We know that every queue is the slowest one in the whole shop.", POINT),
+        (OPENING, "We sort queues by shuffling them, in a method that we call waiting."),
         ("", "Every finite queue on a compact surface has an end, or else two."),
     ],
 )

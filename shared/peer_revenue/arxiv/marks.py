@@ -14,7 +14,7 @@ _REPOSITORY = re.compile(
     re.IGNORECASE,
 )
 _NEVER_CODE = re.compile(
-    r"//(?:[\w.]+\.)?(?:arxiv\.org|youtu|github\.com/?$|doi\.org/(?!10\.5281))|/datasets/", re.IGNORECASE
+    r"//(?:[\w.]+\.)?(?:arxiv\.org|youtu|github(?:\.com)?/?$|doi\.org/(?!10\.5281))|/datasets/", re.IGNORECASE
 )
 _CODE = re.compile(r"\b(?:codes?|codebase|implementations?|software|package|library|toolkit|scripts)\b")
 _NOT_CODE = re.compile(r"\b(?:data ?sets?|data|videos?|demos?|list|papers|collection|awesome|curated)\b")

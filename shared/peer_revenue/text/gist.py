@@ -31,9 +31,10 @@ _CUES = {
 _ASIDE = re.compile(
     r"^(?:further(?:more)?|moreover|additionally|in addition|finally|lastly|also|second(?:ly)?|third|next|then"
     r"|besides|as an? (?:application|corollary|consequence)|to (?:evaluate|validate|further))\b"
-    r"|\bwe (?:also|further|then|additionally|next|hope|believe|know|have(?! \w+(?:ed|ly)\b)|can|need|note"
-    r"|notice|evaluate (?:our|the proposed|it)|validate|hypothesi[sz]e|ask|call|say|denote|refer|assume"
-    r"|recently|previously)\b|\b(?:can|do|should|could|how) we\b|https?://|\?$"
+    r"|^(?:(?!\bwe\b).)*\bwe (?:also|further|then|additionally|next|hope|believe|know"
+    r"|have(?! \w+(?:ed|ly)\b)|can|need|note|notice|evaluate (?:our|the proposed|it)|validate"
+    r"|hypothesi[sz]e|ask|call|say|denote|refer|assume|recently|previously)\b"
+    r"|\b(?:can|do|should|could|how) we\b|https?://|\?$"
     r"|\b(?:our|in an?) (?:previous|earlier|prior|recent|companion) (?:paper|work|article|stud)"
     r"|\b(?:address|tackle|bridge|fill|close|solve|answer|overcome|explore|investigate|study|examine)e?s? "
     r"(?:this|these|that|both)(?: [\w-]+){0,3}\.$"

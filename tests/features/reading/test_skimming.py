@@ -85,8 +85,11 @@ def test_the_first_title_is_near_the_top(new_page, site, width, height, most):
     papers = [entry(day, categories=["cs.DC", long_name], **marked) for _ in range(12)]
     site.settle([*papers, entry(day, type="replace", categories=["cs.DC", long_name])])
     page = new_page(viewport={"width": width, "height": height})
-    start_signed_in(page, site)
-    for target in ("/", "/papers/cs.DC", f"/papers/{long_name}", "/?watch=cs.DC,RSNG", "/search?q=memory"):
+    token = site.sign_up()
+    site.api("PUT", "/me/preferences", {"keywords": ["memory"]}, token)
+    start_signed_in(page, site, token)
+    lists = ["/", "/papers/cs.DC", f"/papers/{long_name}", "/?watch=cs.DC,RSNG"]
+    for target in (*lists, "/search?q=memory", "/for-you"):
         page.goto(target)
         assert page.locator(".title").first.bounding_box()["y"] <= most, target
         search, brand = (page.locator(part).bounding_box() for part in (".jump", ".brand"))
