@@ -123,11 +123,14 @@ def test_a_late_cross_list_is_mailed_only_to_those_who_have_not_had_it(mailing):
     assert mailing.request("GET", feed).text.count("<entry") == 1
 
 
-def test_a_reader_who_only_watches_a_category_gets_its_papers(mailing):
+def test_a_reader_who_only_watches_a_category_gets_its_papers_with_their_gists(mailing):
     mailing.subscriber(watch=["math.CO"])
-    paper = entry(mailing.next_day, categories=["math.CO"])
+    abstract = r"Knots are old. We prove that each has $n^2$ ends, if it is cut often enough."
+    paper = entry(mailing.next_day, categories=["math.CO"], abstract=abstract)
     mailing.settle([paper, *listing(mailing.next_day)])
-    assert paper.id in text_of(*mailing.send())
+    (mail,) = mailing.send()
+    for text in (text_of(mail), text_of(mail, "html")):
+        assert paper.id in text and "We prove that each has n² ends" in text and "Knots are old" not in text
 
 
 def test_no_control_character_reaches_a_mail(mailing):
