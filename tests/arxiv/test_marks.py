@@ -1,7 +1,7 @@
 import pytest
 
 from peer_revenue.arxiv.marks import code_url, venue
-from peer_revenue.typeset import plain, typeset
+from peer_revenue.typeset import typeset
 
 REPOSITORY = "https://github.com/nemo/queues"
 VENUES = {
@@ -16,6 +16,8 @@ VENUES = {
     "4 figures, Phys. Rev. B (accepted)": "Phys. Rev. B",
     "Submitted to ICLR 2025, accepted at ICML 2025": "ICML 2025",
     "Accepted at the Queues Workshop (QW 2025) at ICML 2025": "ICML 2025 workshop",
+    "Accepted at ICML 2025. An earlier version appeared at a NeurIPS workshop": "ICML 2025",
+    "Accepted at ICML 2025; Workshop on Queues": "ICML 2025 workshop",
     "ICCVW 2025": "ICCV 2025 workshop",
     "Accepted by iQUEUE at MICCAI 2025": "MICCAI 2025 workshop",
     "NeurIPS 2025 UniQueue": "NeurIPS 2025 workshop",
@@ -53,7 +55,7 @@ CODE = {
 
 @pytest.mark.parametrize(("comments", "expected"), VENUES.items())
 def test_a_venue_is_where_this_paper_was_accepted(comments, expected):
-    assert venue(plain(comments)) == expected
+    assert venue(comments) == expected
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,11 @@
 """Where a paper was accepted and where its code is, as far as its authors say. When in doubt, no mark."""
 
 import re
+from functools import lru_cache
 from html import unescape
+from itertools import filterfalse
 
+from peer_revenue import typeset
 from peer_revenue.text.folding import fold
 from peer_revenue.text.sentences import sentences, words_of
 
@@ -106,10 +109,11 @@ _WORKSHOP = re.compile(
 LONGEST_READ = 1000
 
 
+@lru_cache(maxsize=1024)
 def venue(comments: str, journal_ref: str = "") -> str | None:
-    """`ICML 2025`, `NeurIPS 2025 workshop` or `ApJ`, from plain text."""
-    text = re.sub(r"https?://\S*[^\s.,;]|\S+@\S+\.\w+|<", "", comments[:LONGEST_READ])
-    text, journal_ref = _shortened(text), _shortened(journal_ref)
+    """`ICML 2025`, `NeurIPS 2025 workshop` or `ApJ`."""
+    text = re.sub(r"https?://\S*[^\s.,;]|\S+@\S+\.\w+|<", "", typeset.plain(comments[:LONGEST_READ]))
+    text, journal_ref = _shortened(text), _shortened(typeset.plain(journal_ref))
     clauses = [clause for sentence in sentences(text) for clause in sentence.split(";")]
     for clause in clauses:
         cue = _ACCEPTED.search(clause)
@@ -122,7 +126,9 @@ def venue(comments: str, journal_ref: str = "") -> str | None:
         before = "" if _UNDECIDED.search(before) else re.split(r"(?:pages|figures?|tables?)\W+", before)[-1]
         name = _short_name(after) or _title(after) or _short_name(before) or _title(before, whole=True)
         if name:
-            return _with_event(name, text)
+            # Not what is said of another version, or of another venue.
+            rest = [one for one in clauses if not (_ACCEPTED.search(one) or _UNDECIDED.search(one))]
+            return _with_event(name, "; ".join([clause, *filterfalse(_OF_ANOTHER.search, rest)]))
     if journal_ref:
         name = _short_name(journal_ref) or _title(re.split(r"(?<=\D)\d| Vol(?:ume)?\b", journal_ref)[0])
         return name and _with_event(name, journal_ref)

@@ -188,7 +188,7 @@ class Paper(Record, Details):
     def venue(self) -> str | None:
         if self.withdrawn or not (self.comments or self.journal_ref):
             return None
-        return marks.venue(typeset.plain((self.comments or "")[: marks.LONGEST_READ]), self.journal_plain)
+        return marks.venue(self.comments or "", self.journal_ref or "")
 
     @property
     def code_url(self) -> str | None:

@@ -1,6 +1,7 @@
 """Chooses the sentence of an abstract in which its authors say what the paper does."""
 
 import re
+from functools import lru_cache
 
 from peer_revenue.text.sentences import sentences, words_of
 
@@ -31,7 +32,7 @@ _CUES = {
 _ASIDE = re.compile(
     r"^(?:further(?:more)?|moreover|additionally|in addition|finally|lastly|also|second(?:ly)?|third|next|then"
     r"|besides|as an? (?:application|corollary|consequence)|to (?:evaluate|validate|further))\b"
-    r"|^(?:(?!\bwe\b).)*\bwe (?:also|further|then|additionally|next|hope|believe|know"
+    r"|^(?:(?!\bwe\b).)*(?<!which )\bwe (?:also|further|then|additionally|next|hope|believe|know"
     r"|have(?! \w+(?:ed|ly)\b)|can|need|note|notice|evaluate (?:our|the proposed|it)|validate"
     r"|hypothesi[sz]e|ask|call|say|denote|refer|assume|recently|previously)\b"
     r"|\b(?:can|do|should|could|how) we\b|https?://|\?$"
@@ -42,6 +43,8 @@ _ASIDE = re.compile(
 SHORTEST, LONGEST = 45, 450
 
 
+# Most requests are for the same few days of papers.
+@lru_cache(maxsize=1024)
 def gist_of(abstract_html: str) -> str | None:
     """As HTML. Where no sentence says so, the first: short abstracts open with their result."""
     best, most = None, -99.0
