@@ -61,7 +61,7 @@ class Subject:
     vector: Floats | None
 
 
-class Candidate(NamedTuple):
+class _Hit(NamedTuple):
     key: int
     score: float
     address: DocAddress
@@ -214,7 +214,7 @@ class Nearness:
     def _weights(self, subject: Subject) -> Weights:
         return {one: weight * (self.rarity(one) or self._rarest) for one, weight in subject.stems.items()}
 
-    def _widened(self, subject: Subject, first: list[Candidate]) -> Subject:
+    def _widened(self, subject: Subject, first: list[_Hit]) -> Subject:
         totals: defaultdict[str, float] = defaultdict(float)
         holders: Counter[str] = Counter()
         shares = [1 / (1 + place / HALVED_AT) for place in range(len(first))]
@@ -238,7 +238,7 @@ class Nearness:
 
     def _ranked(
         self, subject: Subject, scanned: tuple[Words, Floats] | None, words_weigh: float, most: int
-    ) -> list[Candidate]:
+    ) -> list[_Hit]:
         """With `scanned`, only papers that have a vector."""
         words = either(Q.boost_query(term("stems", one), weight) for one, weight in subject.stems.items())
         by_words = self._search(words, max(most, BY_WORDS))
@@ -257,7 +257,7 @@ class Nearness:
         total = _scaled(vectors @ subject.vector) + words_weigh * _scaled(scores, least)
         return _sorted(pool, np.where(vectors[:, 0], total, -np.inf))
 
-    def _among_neighbours(self, ranked: list[Candidate]) -> list[Candidate]:
+    def _among_neighbours(self, ranked: list[_Hit]) -> list[_Hit]:
         if len(ranked) < COMPARED:
             return ranked
         first = ranked[:COMPARED]
@@ -265,7 +265,7 @@ class Nearness:
         neighbours = np.argsort(-(vectors @ vectors.T), axis=1)[:, 1 : NEIGHBOURS + 1]
         return _sorted(first, scores + scores[neighbours].mean(axis=1)) + ranked[COMPARED:]
 
-    def _with_the_rest(self, ranked: list[Candidate], subject: Subject, most: int) -> list[Candidate]:
+    def _with_the_rest(self, ranked: list[_Hit], subject: Subject, most: int) -> list[_Hit]:
         """A paper with no vector keeps the place that words alone give it."""
         by_words = self._ranked(subject, None, 1, most)
         by_words = self._ranked(self._widened(subject, by_words[:WIDENED_BY]), None, 1, most)
@@ -297,12 +297,12 @@ class Nearness:
         found: Any = self._searcher.search(query, most, count=False, order_by_field="fingerprint")
         return np.array([key for key, _ in found.hits], np.uint64)
 
-    def _search(self, query: Q, most: int) -> list[Candidate]:
+    def _search(self, query: Q, most: int) -> list[_Hit]:
         hits = self._searcher.search(both([query, *self._filter]), max(most, 1), count=False).hits
         keys: Any = self._searcher.fast_field_values("fingerprint", [address for _, address in hits])
-        return [Candidate(key, score, address) for key, (score, address) in zip(keys, hits, strict=True)]
+        return [_Hit(key, score, address) for key, (score, address) in zip(keys, hits, strict=True)]
 
-    def _papers(self, candidates: list[Candidate]) -> list[Paper]:
+    def _papers(self, candidates: list[_Hit]) -> list[Paper]:
         ids = {self._searcher.doc(at)["id"][0]: key for key, _, at in candidates if key not in self._read}
         self._read |= {ids[one]: paper for one, paper in read_papers(self._store, ids).items()}
         return [self._read[key] for key, _, _ in candidates if key in self._read]
@@ -317,14 +317,14 @@ def recent_keys(store: Store, files: Files, index: SearchIndex, text: str, since
     return [fingerprint(paper) for paper, fit in zip(found.papers, fits, strict=True) if fit >= FAINT]
 
 
-def _keys_of(candidates: Sequence[Candidate]) -> Words:
+def _keys_of(candidates: Sequence[_Hit]) -> Words:
     return np.array([one.key for one in candidates], np.uint64)
 
 
-def _sorted(candidates: list[Candidate], scores: Floats) -> list[Candidate]:
+def _sorted(candidates: list[_Hit], scores: Floats) -> list[_Hit]:
     order = np.argsort(-scores, kind="stable")
     in_order = zip(map(candidates.__getitem__, order.tolist()), scores[order].tolist(), strict=True)
-    return [Candidate(one.key, score, one.address) for one, score in in_order if score > -math.inf]
+    return [_Hit(one.key, score, one.address) for one, score in in_order if score > -math.inf]
 
 
 def _having(keys: Words) -> Q:

@@ -2,6 +2,7 @@ from lxml import html
 
 from peer_revenue.search.state import STATE
 from peer_revenue.store.base import Delete
+from tests.support.closest import PAPERS, WALKING, embed
 from tests.support.mail import SITE, first_link, text_of
 from tests.support.world import entry, listing
 
@@ -167,3 +168,14 @@ def test_only_the_demo_has_a_preview(mailing):
     assert mailing.request("GET", "/mail-preview").status == 404
     mailing.set(demo=True)
     assert "About memory" in mailing.request("GET", "/mail-preview").text
+
+
+def test_a_watched_question_has_its_closest_new_papers_in_the_mail(mailing, sentence_model, monkeypatch):
+    mailing.settle([entry(mailing.next_day, **paper) for paper in PAPERS])
+    mailing.subscriber(searches=[f"closest:{WALKING}"])
+    titles = ("A biped robot that walks on gravel", "Prime gaps")
+    mailing.settle([entry(mailing.next_day, title=title) for title in titles])
+    embed(mailing)
+    monkeypatch.setattr("peer_revenue.features.mail.composing.BEST", 0)
+    (mail,) = mailing.send()
+    assert [title in text_of(mail) for title in titles] == [True, False]
