@@ -76,7 +76,7 @@ def test_reads_go_past_one_page(store):
     write_all(store, (Put(key, json.dumps("x" * 2500), 0) for key in keys))
     assert [item.key for item in store.query("p", limit=510)] == keys[:510]
     assert [item.key for item in each_item(store, "p")] == keys
-    assert set(store.get_many([*keys[:150], keys[0], Key("p", "absent")])) == set(keys[:150])
+    assert list(store.get_many([*keys[149::-1], keys[149], Key("p", "absent")])) == keys[149::-1]
     assert sorted(contents(store)) == keys
 
 

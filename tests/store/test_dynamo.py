@@ -56,7 +56,7 @@ def test_keys_that_a_batch_get_leaves_over_are_asked_for_again(stubbed):
     left = {"table": {"Keys": [{"pk": {"S": "p"}, "sk": {"S": "b"}}], "ConsistentRead": True}}
     stub.add_response("batch_get_item", {"Responses": {"table": [wire("a")]}, "UnprocessedKeys": left})
     stub.add_response("batch_get_item", {"Responses": {"table": [wire("b")]}}, {"RequestItems": left})
-    assert set(store.get_many(put.key for put in PAIR)) == {put.key for put in PAIR}
+    assert list(store.get_many(put.key for put in PAIR)) == [put.key for put in PAIR]
 
 
 def test_an_item_in_a_newer_format_is_refused(stubbed):

@@ -224,6 +224,7 @@ class Paper(Record, Details):
 
 
 def read_papers(store: Store, ids: Iterable[str]) -> dict[str, Paper]:
+    """Those that are held, in the order asked for."""
     # In batches, so that large papers are not all in memory twice.
     batches = (Paper.get_many(store, map(Paper.key_of, batch)) for batch in batched(ids, 100))
     return {paper.id: paper for batch in batches for paper in batch.values()}

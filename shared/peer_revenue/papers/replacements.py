@@ -43,9 +43,8 @@ def read_replacements(
     ids = sorted({paper_id for day_list in lists_on(store, lists, day) for paper_id in day_list.replaced})
     start = bisect_left(ids, parse_cursor(cursor).id) if cursor else 0
     shown, rest = ids[start : start + limit], ids[start + limit :]
-    papers = read_papers(store, shown)
     return ReplacementPage(
-        [replacement_on(papers[paper_id], day) for paper_id in shown if paper_id in papers],
+        [replacement_on(paper, day) for paper in read_papers(store, shown).values()],
         len(ids),
         Place(day, False, rest[0]).cursor if rest else None,
     )

@@ -1,6 +1,6 @@
 """What a store does, and the limits that both engines enforce alike. The limits are DynamoDB's."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -98,13 +98,13 @@ def readable(item: Item) -> Item:
     return item
 
 
-class Store(Protocol):
+class Store(Hashable, Protocol):
     scans_a_snapshot: bool
 
     def get(self, key: Key) -> Item | None: ...
 
     def get_many(self, keys: Iterable[Key]) -> dict[Key, Item]:
-        """The items that exist. DynamoDB takes one call for each 100 keys."""
+        """The items that exist, in the order asked for. DynamoDB takes one call for each 100 keys."""
 
     def query(
         self,

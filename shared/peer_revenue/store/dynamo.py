@@ -109,17 +109,17 @@ class DynamoStore:
         return _item(found["Item"]) if "Item" in found else None
 
     def get_many(self, keys: Iterable[Key]) -> dict[Key, Item]:
-        found: list[Item] = []
-        for batch in batched(dict.fromkeys(keys), 100):
+        wanted, found = dict.fromkeys(keys), dict[Key, Item]()
+        for batch in batched(wanted, 100):
             left = {self._table: {"Keys": list(map(_wire_key, batch)), "ConsistentRead": self._consistent}}
             for _ in attempts(LONGEST_THROTTLED_PAUSE):
                 response = self._call("batch_get_item", RequestItems=left)
-                found += map(_item, response["Responses"].get(self._table, []))
+                found |= {item.key: item for item in map(_item, response["Responses"].get(self._table, []))}
                 if not (left := response.get("UnprocessedKeys", {})):
                     break
             else:
                 raise Throttled(f"DynamoDB table {self._table} is throttling batch_get_item.")
-        return {item.key: item for item in found}
+        return {key: found[key] for key in wanted if key in found}
 
     def query(
         self,

@@ -17,7 +17,7 @@ SPANS_NAMED = 5
 def covered_spans(store: Store) -> list[tuple[date, date]]:
     """It reads no index, which a cold function would have to fetch."""
     months = [(month, last_day(month, "month")) for month in whole_months(store)]
-    listings = _listings(store, read_calendar(store).revision)  # type: ignore[arg-type]
+    listings = _listings(store, read_calendar(store).revision)
     spans: list[tuple[date, date]] = []
     for first, last in sorted(months + listings):
         if spans and first - spans[-1][1] <= LONGEST_PAUSE:
@@ -36,7 +36,7 @@ def coverage(store: Store) -> str:
     return ", ".join(named) or "no dates yet"
 
 
-# No day is sealed without a change to the calendar. Stores hash by identity.
+# No day is sealed without a change to the calendar.
 @lru_cache(maxsize=1)
 def _listings(store: Store, _revision: int) -> list[tuple[date, date]]:
     seals = map(Seal.of, each_item(store, STREAMED_PARTITION))

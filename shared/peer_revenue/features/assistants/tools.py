@@ -119,7 +119,7 @@ class Papers(Tool):
     def answer(self) -> Answer:
         ids = list(dict.fromkeys(self.ids))
         held = read_papers(current().store, ids)
-        papers = [self._cited(held[one]) for one in ids if one in held]
+        papers = list(map(self._cited, held.values()))
         if not self.full:
             # BibTeX cannot be cut, so it decides how many fit. An answer's text is escaped twice.
             sizes = accumulate(len(json.dumps(json.dumps(one["bibtex"]))) + 400 for one in papers)
@@ -186,11 +186,10 @@ class Subjects(Scoped):
                 "No subject has that name. Leave `subject` out to list them, and keep the other arguments."
             )
             raise Invalid("unknown_subject", sentence)
-        held = read_papers(store, ids := group.ids[self.offset : self.offset + self.limit])
-        papers = [brief(held[one]) for one in ids if one in held]
+        held = read_papers(store, group.ids[self.offset : self.offset + self.limit])
         return about | {
             "total": group.total,
-            "papers": papers,
+            "papers": list(map(brief, held.values())),
             "more": _rest(group.total, self.offset + self.limit),
         }
 

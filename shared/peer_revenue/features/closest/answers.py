@@ -107,8 +107,7 @@ def search_then_closest(
     read_question(text)
     try:
         hits = index.search(parse_query(text), scope, sort, limit, cursor or None)
-        stored = read_papers(current().store, hits.ids)
-        total, matches, following = hits.total, [stored[one] for one in hits.ids if one in stored], hits.next
+        total, matches, following = hits.total, [*read_papers(current().store, hits.ids).values()], hits.next
     except Invalid as refusal:
         if refusal.code not in ("query_too_long", "query_too_costly"):
             raise

@@ -83,9 +83,8 @@ def search_papers(
     query, scope = parse_query(q), read_scope(store, category, since, until)
     index = current_index(scope.since, scope.until)
     hits = index.search(query, scope, sort or "relevance", limit, cursor)
-    meant = index.read(query)
-    stored, papers = read_papers(store, hits.ids), []
-    for paper in (stored[paper_id] for paper_id in hits.ids if paper_id in stored):
+    meant, papers = index.read(query), []
+    for paper in read_papers(store, hits.ids).values():
         found = matching_authors(meant, paper.authors)
         authors = [MatchedAuthor(name=paper.names[place], match=kind) for place, kind in found.items()]
         papers.append(FoundPaper.of_paper(paper, matched_authors=authors))

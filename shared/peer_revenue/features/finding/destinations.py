@@ -65,7 +65,7 @@ class Directory:
 
 
 def read_directory(store: Store, calendar: Calendar) -> Directory:
-    return _directory(store, calendar.vocabulary, calendar.settled)  # type: ignore[arg-type]  # Stores hash by identity.
+    return _directory(store, calendar.vocabulary, calendar.settled)
 
 
 # Every search consults it, and reading all the words would cost more than the search.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from peer_revenue.arxiv.taxonomy import is_known, with_archives
+from peer_revenue.arxiv.taxonomy import is_known
 from peer_revenue.errors import Invalid, Refusal
 from peer_revenue.features.closest.pages import answer_page, closest_after
 from peer_revenue.features.finding.destinations import exact_path, id_within, read_directory
@@ -32,6 +32,7 @@ from peer_revenue.web.formats import shown_abstract
 from peer_revenue.web.paper_list import Marked, PaperRow, has_maths
 from peer_revenue.web.rendering import Page, page, redirect
 from peer_revenue.web.request import parameter
+from peer_revenue.web.selection import Selection
 
 RESULTS_A_PAGE = 25
 IN_THE_MARGIN = 8
@@ -155,8 +156,7 @@ def years_held(totals: Counts) -> str:
 def search_rows(
     store: Store, ids: Sequence[str], query: Query, category: str | None = None
 ) -> list[PaperRow]:
-    papers = read_papers(store, ids)
-    return [_row(papers[one], query, category) for one in ids if one in papers]
+    return [_row(paper, query, category) for paper in read_papers(store, ids).values()]
 
 
 def _row(paper: Paper, query: Query, category: str | None) -> PaperRow:
@@ -166,8 +166,7 @@ def _row(paper: Paper, query: Query, category: str | None) -> PaperRow:
         comments=comments if OPEN in (comments := mark(query, paper.comments_html, "comments")) else "",
         authors=matching_authors(query, paper.names),
     )
-    asked = (one for one in paper.categories if category in with_archives([one]))
-    return PaperRow(paper, next(asked, paper.categories[0]), marked=marked)
+    return PaperRow(paper, Selection([category] if category else []).category_of(paper), marked=marked)
 
 
 def from_first_match(html: str) -> str:

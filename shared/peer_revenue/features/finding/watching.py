@@ -131,8 +131,7 @@ def search_feed() -> Page:
     reached = dict(zip(days := _by_day(index, query, form.scope), accumulate(days.values()), strict=True))
     wanted = next((n for n in reached.values() if n >= FEWEST_ENTRIES), sum(days.values())) or 1
     hits = index.search(query, form.scope, "date", min(wanted, MOST_ENTRIES))
-    papers = read_papers(store, hits.ids)
-    rows = [FeedRow(papers[one], papers[one].appeared.day, False) for one in hits.ids if one in papers]
+    rows = [FeedRow(paper, paper.appeared.day, False) for paper in read_papers(store, hits.ids).values()]
     entries, no_room = entries_that_fit(rows)
     rest = None
     if no_room or wanted > MOST_ENTRIES:

@@ -180,6 +180,10 @@ class _Cited:
         return "perhaps" if is_long or by_them or (by_them is None and not is_older) else None
 
 
+def _held(ids: Iterable[str]) -> list[Paper]:
+    return list(read_papers(current().store, ids).values())
+
+
 class _Lookup:
     @cached_property
     def _index(self) -> SearchIndex:
@@ -207,7 +211,7 @@ class _Lookup:
             return Match(reference, sure[0])
         if reference.id:
             # A spreadsheet drops an id's last zero.
-            perhaps += read_papers(current().store, [reference.id.ljust(10, "0")]).values()
+            perhaps += _held([reference.id.ljust(10, "0")])
         cause: Cause = (
             "no_such_title" if (reference.doi or _letters(cited.text)) and not reference.id else "unreadable"
         )
@@ -231,18 +235,13 @@ class _Lookup:
                 return None
         return Match(reference, None, "id_and_title_disagree", [*filter(None, [named]), *others][:MOST_ASKED])
 
-    def _read(self, ids: Iterable[str]) -> list[Paper]:
-        ordered = list(ids)
-        papers = read_papers(current().store, ordered)
-        return [papers[one] for one in ordered if one in papers]
-
     def _as_searched(self, text: str) -> list[Paper]:
         """By a DOI, a place in a journal, or a title whose formulas were copied in another way."""
-        return self._read(papers_cited(self._index.lexicon, text)) if text else []
+        return _held(papers_cited(self._index.lexicon, text)) if text else []
 
     def _by_title(self, cited: _Cited) -> tuple[list[Paper], list[Paper]]:
         """Those that fit, of which there should be one, and those that nearly do."""
-        papers = self._read(self._index.titled_like(_terms(cited.text), CANDIDATES)) if cited.text else []
+        papers = _held(self._index.titled_like(_terms(cited.text), CANDIDATES)) if cited.text else []
         verdicts = [(one, cited.verdict(one)) for one in papers]
         sure = [one for one, verdict in verdicts if verdict == "sure"]
         # Of "Go" and "Go, then stop" it is the longer, and of "A* search" and "A search" the one that is written.

@@ -90,10 +90,10 @@ def _digest(listed: DayList) -> str:
 
 def _sorted_now(store: Store, ids: list[str], charge: Charge | None = None) -> list[NamedSubject]:
     size = min(len(ids), MOST_SORTED)
-    return _remembered(store, charge, *(ids[at * len(ids) // size] for at in range(size)))  # type: ignore[arg-type]
+    return _remembered(store, charge, *(ids[at * len(ids) // size] for at in range(size)))
 
 
-# Opening a subject asks again. Stores hash by identity.
+# Opening a subject asks again.
 @lru_cache(maxsize=32)
 def _remembered(store: Store, charge: Charge | None, *ids: str) -> list[NamedSubject]:
     if charge:

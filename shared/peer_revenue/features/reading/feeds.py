@@ -81,7 +81,7 @@ def bibtex() -> Page:
         raise Invalid("invalid_id", "Name at least one paper, as in /bibtex?ids=2507.06261.", field="ids")
     if not (papers := read_papers(current().store, ids)):
         raise NotFound("unknown_paper", f"No listing kept here has {', '.join(ids)}.")
-    entries = [bibtex_entry(papers[one], MOST_AUTHORS // len(papers)) for one in ids if one in papers]
+    entries = [bibtex_entry(paper, MOST_AUTHORS // len(papers)) for paper in papers.values()]
     if absent := [one for one in ids if one not in papers]:
         entries.insert(0, f"% Left out, as no listing kept here has them: {', '.join(absent)}\n")
     name = ids[0].replace("/", "-") if len(ids) == 1 else "reading-list"
