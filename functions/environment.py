@@ -1,5 +1,6 @@
 """The runtime that the stack describes in a function's environment."""
 
+import gc
 import os
 from pathlib import Path
 from tempfile import gettempdir
@@ -26,3 +27,5 @@ def configure_from_environment() -> None:
             files=S3Files(bucket, Path(gettempdir(), "search-index")) if bucket else None,
         )
     )
+    # All that has been loaded lasts as long as the process, so no collection need look at it.
+    gc.freeze()

@@ -20,6 +20,7 @@ from infra.sizing import MEGABYTES, MODEL_USERS
 from peer_revenue.errors import NotReady
 from peer_revenue.search.sentence_model import SHA256, model_folder
 from peer_revenue.web.assets import STATIC
+from peer_revenue.web.rendering import compile_templates
 
 ROOT = Path(__file__).parents[1]
 PINS = ROOT / "requirements" / "runtime.txt"
@@ -143,6 +144,7 @@ def build_bundles(platform: str | None = LAMBDA_PLATFORM) -> Iterator[dict[str, 
             shutil.copytree(
                 package, source / package.name, ignore=shutil.ignore_patterns("__pycache__", ".*")
             )
+        compile_templates(source / "peer_revenue" / "web")
         _compile_folder(source, python)
         _copy_model(Path(scratch, "with-model", "model"))
         bundles = {function: Path(scratch, f"{function}.zip") for function in FUNCTIONS}

@@ -1,9 +1,10 @@
 """From a template to a response, with what every page shares."""
 
+from pathlib import Path
 from typing import Any
 
 from aws_lambda_powertools.event_handler import Response
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, ModuleLoader, StrictUndefined
 
 from peer_revenue.arxiv.taxonomy import GROUPS, is_known
 from peer_revenue.errors import NotFound
@@ -26,9 +27,12 @@ GUARDS = {
     "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "same-origin",
 }
+# Only a function's bundle has this folder, of the templates as Python modules.
+COMPILED = "compiled"
+SOURCES = FileSystemLoader(folders("templates"))
 
 templates = Environment(
-    loader=FileSystemLoader(folders("templates")),
+    loader=ChoiceLoader([ModuleLoader(Path(__file__).with_name(COMPILED)), SOURCES]),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -38,6 +42,11 @@ templates = Environment(
 templates.filters.update({function.__name__: function for function in (*formats.FILTERS, period_name)})
 templates.globals.update(static=static_url, link=link, parameter=parameter, looked_back_to=LOOKED_BACK_TO.get)
 templates.globals.update(category_menu=formats.menu, group_names=GROUPS, is_known_category=is_known)
+
+
+def compile_templates(package: Path) -> None:
+    """Into a copy of this package, so that a cold function need not."""
+    templates.overlay(loader=SOURCES).compile_templates(package / COMPILED, zip=None, ignore_errors=False)
 
 
 def _banner(calendar: Calendar, ingest: IngestState) -> dict[str, Any]:
