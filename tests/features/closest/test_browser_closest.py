@@ -28,6 +28,10 @@ def test_a_draft_stays_out_of_addresses_and_its_answer_outlasts_going_back(page,
     expect(first.locator(".title")).to_have_text("Machine unlearning for language models")
     page.reload()
     expect(page.get_by_label("Search for")).to_have_value(DRAFT.strip())
+    page.goto("/market")
+    page.get_by_label("Search, or go to").fill(DRAFT)
+    page.keyboard.press("Enter")
+    expect(first.locator(".title")).to_have_text("Machine unlearning for language models")
     assert not any("xylophone" in url for url in asked)
     assert "xylophone" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
 

@@ -70,7 +70,7 @@ def test_the_box_jumps_only_to_an_exact_id_category_or_ticker(library):
     assert found(search(library, "prefix caching Zhang")) == [1]
     assert found(search(library, "Comment on arXiv:2509.00001")) == [3]
     assert search(library, "Robotics").xpath("//a[@href='/papers/cs.RO']")
-    assert read(library, "/").xpath("//form[@role='search']/@action") == ["/search"]
+    assert read(library, "/").xpath("//form[@role='search']/@action") == ["/closest"]
 
 
 def test_go_searches_for_what_is_no_name(library):
