@@ -4,6 +4,7 @@ from lxml import html
 from peer_revenue.text.gist import gist_of
 from peer_revenue.text.sentences import as_plain, sentences
 from peer_revenue.typeset import typeset
+from peer_revenue.web.formats import shown_abstract
 
 OPENING = "Queues are everywhere, and nobody likes them."
 POINT = "We propose a queue that sorts itself while nobody is looking."
@@ -70,3 +71,10 @@ def test_a_gist_is_typeset_and_an_authors_markup_stays_text():
     assert [element.tag for element in html.fragment_fromstring(gist, "p")] == ["em", "math"]
     assert as_plain(gist) == "We prove that all <b>queues</b> have α < n² ends."
     assert gist_of("") is None
+
+
+def test_a_gist_is_wrapped_where_it_stands_though_a_formula_has_the_same_words():
+    gist = "We propose a queue in which nobody ever has to wait."
+    shown = html.fragment_fromstring(shown_abstract(typeset(rf"Let $\text{{{gist}}}$ be. {gist}").html), "p")
+    assert [element.tag for element in shown] == ["math", "span"]
+    assert (shown[0].get("alttext"), shown[1].text) == (rf"\text{{{gist}}}", gist)

@@ -178,7 +178,7 @@ class Paper(Record, Details):
     @property
     def gist_html(self) -> str | None:
         """The abstract's sentence that says what the paper does, with its highlights."""
-        return _gist(self.abstract_html) if is_quick_to_render(self.abstract) else None
+        return gist_of(self.abstract_html) if is_quick_to_render(self.abstract) else None
 
     @property
     def gist(self) -> str | None:
@@ -282,9 +282,6 @@ def render_now(title: str, abstract: str, comments: str, authors: tuple[str, ...
 @lru_cache(maxsize=256)
 def _remembered(title: str, abstract: str, comments: str, authors: tuple[str, ...]) -> Rendering:
     return render(title, abstract, comments, authors)[0]
-
-
-_gist = lru_cache(maxsize=16)(gist_of)
 
 
 def _unless(text: str, same: str) -> str | None:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from peer_revenue.text.sentences import sentences, words_of
+from peer_revenue.text.sentences import sentence_spans, words_of
 
 _THIS_PAPER = (
     r"\b(?:this|the present|the current|our|these(?= notes| lec| proc)) (?:\w+ ){0,2}?(?:paper|work|study"
@@ -43,17 +43,21 @@ _ASIDE = re.compile(
 SHORTEST, LONGEST = 45, 450
 
 
+def gist_of(abstract_html: str) -> str | None:
+    return abstract_html[span] if (span := gist_span(abstract_html)) else None
+
+
 # Most requests are for the same few days of papers.
 @lru_cache(maxsize=1024)
-def gist_of(abstract_html: str) -> str | None:
-    """As HTML. Where no sentence says so, the first: short abstracts open with their result."""
+def gist_span(abstract_html: str) -> slice | None:
+    """Where no sentence says so, the first: short abstracts open with their result."""
     best, most = None, -99.0
-    for place, sentence in enumerate(sentences(abstract_html)):
+    for place, span in enumerate(sentence_spans(abstract_html)):
         # Earlier is better: what comes later is detail.
         if (lateness := 0.7 * place) + most >= max(_CUES):
             break
-        if (worth := _worth(words_of(sentence).lower()) - lateness) > most:
-            best, most = sentence, worth
+        if (worth := _worth(words_of(abstract_html[span]).lower()) - lateness) > most:
+            best, most = span, worth
     return best
 
 

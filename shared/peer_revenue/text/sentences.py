@@ -26,6 +26,10 @@ _ABBREVIATION = re.compile(
 
 
 def sentences(html: str) -> Iterator[str]:
+    return (html[span] for span in sentence_spans(html))
+
+
+def sentence_spans(html: str) -> Iterator[slice]:
     """A sentence never ends inside emphasis, a link or a formula, so each has its tags in pairs."""
     start = depth = 0
     for part in _PART.finditer(html):
@@ -39,11 +43,14 @@ def sentences(html: str) -> Iterator[str]:
             # A displayed formula takes its sentence's full stop inside.
             ends = bool(part["block"]) or (part["capital"] is not None and (part[1] or "").endswith("."))
         if ends and not depth:
-            if sentence := html[start : part.start() if part["block"] else part.end()].strip():
-                yield sentence
+            yield from _trimmed(html, start, part.start() if part["block"] else part.end())
             start = part.end()
-    if sentence := html[start:].strip():
-        yield sentence
+    yield from _trimmed(html, start, len(html))
+
+
+def _trimmed(html: str, start: int, end: int) -> Iterator[slice]:
+    if text := html[start:end].lstrip():
+        yield slice(end - len(text), end - len(text) + len(text.rstrip()))
 
 
 def words_of(html: str) -> str:

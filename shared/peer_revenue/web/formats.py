@@ -22,7 +22,7 @@ from peer_revenue.arxiv.taxonomy import (
 )
 from peer_revenue.market.money import shown_return
 from peer_revenue.papers.paper import NAMED_AUTHORS, Paper
-from peer_revenue.text.gist import gist_of
+from peer_revenue.text.gist import gist_span
 
 Number = Decimal | float
 _MARK = re.compile(r'<mark data-ticker="([^"]*)"[^>]*>(.*?)</mark>', re.DOTALL)
@@ -98,8 +98,8 @@ def shown_abstract(html: str) -> str:
         marked.add(mark[1])
         return mark[0]
 
-    gist = gist_of(html := _MARK.sub(keep_first, html))
-    return html.replace(gist, f'<span class="gist">{gist}</span>', 1) if gist else html
+    gist = gist_span(html := _MARK.sub(keep_first, html))
+    return f'{html[: gist.start]}<span class="gist">{html[gist]}</span>{html[gist.stop :]}' if gist else html
 
 
 def author_path(name: str) -> str:

@@ -25,7 +25,7 @@ from peer_revenue.search.query import InCategory, Query, Scope, WithMark, all_of
 from peer_revenue.search.reading import Filter, filters_in
 from peer_revenue.search.spelling import near_spelling
 from peer_revenue.store.base import Store
-from peer_revenue.text.sentences import sentences
+from peer_revenue.text.sentences import sentence_spans
 from peer_revenue.web.charts import Drawing, Series, draw
 from peer_revenue.web.errors import explain
 from peer_revenue.web.formats import shown_abstract
@@ -177,7 +177,7 @@ def from_first_match(html: str) -> str:
     if (paragraph := before.rfind("<p>")) > 0:
         return f'<div class="lead-in">{html[:paragraph]}</div>{from_first_match(html[paragraph:])}'
     start = len("<p>") if html.startswith("<p>") else 0
-    end = html.index(next((one for one in sentences(html) if OPEN in one), html))
+    end = next((span.start for span in sentence_spans(html) if span.stop > len(before)), 0)
     lead = html[start:end]
     # Only within the first paragraph.
     if lead and not re.search("</p>|<li>", lead):
