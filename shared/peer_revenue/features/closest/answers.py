@@ -5,7 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import accumulate
+from itertools import accumulate, islice
 from weakref import WeakKeyDictionary
 
 from peer_revenue.accounts.throttle import Limit, RateWindow
@@ -24,6 +24,7 @@ from peer_revenue.search.reading import filters_in
 from peer_revenue.search.spelling import near_spelling
 from peer_revenue.search.text import tokens
 from peer_revenue.store.base import Store
+from peer_revenue.text.sentences import sentences
 from peer_revenue.text.terms import FUNCTION_WORDS
 from peer_revenue.web.request import client_address
 
@@ -34,9 +35,6 @@ MOST_CLIENTS, MOST_SENTENCES = 10_000, 40
 # Of the papers, those that may be older than an answer says that they go back. A listing cross-lists a few.
 STRAYS = 0.01
 _ALL_BUT_MATHS = re.compile(r"(<math\b.*?</math>)|<(/?(?:p|li|br)\b)?[^>]*>", re.DOTALL)
-_SENTENCE = re.compile(
-    r"(?:<math\b.*?</math>|[^<])+?(?:(?<!\bal)(?<!\bvs)(?<!\b[A-Zeg])[.?!](?=\s+[A-Z<(“])|$)", re.DOTALL
-)
 
 # In memory, as the function that answers can write nothing.
 _asked: WeakKeyDictionary[Store, dict[str, RateWindow]] = WeakKeyDictionary()
@@ -157,7 +155,7 @@ def explained(nearness: Nearness, paper: Paper, found: Closest, near: str | None
         )
 
     html = _ALL_BUT_MATHS.sub(lambda tag: tag[1] or " " * bool(tag[2]), paper.abstract_html)
-    excerpt = max(_SENTENCE.findall(html)[:MOST_SENTENCES], key=nearness_of, default="").strip()
+    excerpt = max(islice(sentences(html), MOST_SENTENCES), key=nearness_of, default="")
     shared = words_of(f"{paper.title_plain} {text_of(excerpt)}", asked)
     return Near(paper, excerpt, shared, near)
 
