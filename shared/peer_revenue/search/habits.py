@@ -58,7 +58,7 @@ DATE = re.compile(
     re.VERBOSE,
 )
 _DAY = re.compile(r"(\d{4})(?:(?:-(\d\d?)|(\d\d))(?:-(\d\d?)|(\d\d)(?:\d{4}|\d{6})?)?)?", re.ASCII)
-_DOI = re.compile(r"10\.\d{4,9}/[^\s\"?#]+")
+_DOI = re.compile(r"10\.\d{4,9}/[^\s\"?#{}|]+")
 _ISSUE = re.compile(r"\(\d{1,2}\)|\b(?:no|issue)\.?\s*\d+")
 
 

@@ -9,9 +9,10 @@ from typing import Annotated, Generic, Self, TypeVar
 
 from aws_lambda_powertools.event_handler.openapi.params import Header, Query
 from aws_lambda_powertools.shared.cookies import Cookie
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from peer_revenue.accounts.preferences import MAX_CHANGES, Change, Objection
+from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.market.money import credits, four_places
 from peer_revenue.model import Model
 from peer_revenue.runtime import LOOKED_BACK_TO
@@ -102,3 +103,12 @@ class Changes(Body):
 class ChangeResults(Model):
     # For each change in turn: null if it was made, or why it was not.
     refusals: list[Objection | None]
+
+
+def _bare_id(text: str) -> str:
+    if not (paper_id := parse_id(text)):
+        raise ValueError(f"“{text[:40]}” is not an arXiv id, such as 2507.06261.")
+    return paper_id
+
+
+PaperId = Annotated[str, Field(max_length=200, examples=["2507.06261"]), AfterValidator(_bare_id)]

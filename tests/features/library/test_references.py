@@ -224,3 +224,12 @@ def test_what_is_past_a_limit_is_refused(marsh):
     assert len(send_file(marsh, titles.encode()).json["references"]) == 501
     refused = marsh.api("POST", "/recommendations/references", {"text": titles})
     assert refused.json["figures"] == {"limit": 500}
+
+
+def test_a_posted_reference_has_its_id_read_as_any_other_is(marsh):
+    def post(paper_id):
+        body = {"references": [{"name": "A paper", "id": paper_id}]}
+        return marsh.api("POST", "/recommendations/references", body)
+
+    assert [one["id"] for one in post("arXiv:2509.00135v2").json["found"]] == ["2509.00135"]
+    assert post("marsh").refusal == (422, "invalid_request")

@@ -11,7 +11,6 @@ from peer_revenue.errors import Invalid
 from peer_revenue.features.assistants.coverage import covered_spans
 from peer_revenue.features.closest.answers import A_SENTENCE, search_then_closest
 from peer_revenue.features.finding.api import get_curve
-from peer_revenue.features.for_you.api import PaperId
 from peer_revenue.features.for_you.background import span_days
 from peer_revenue.features.for_you.for_accounts import interests_of
 from peer_revenue.features.for_you.ranking import LOOKED_AT, ForYou, related_papers
@@ -30,7 +29,7 @@ from peer_revenue.search.opening import current_index
 from peer_revenue.search.paging import LONGEST_CURSOR
 from peer_revenue.search.scope import Period, read_scope
 from peer_revenue.text.sentences import with_tex
-from peer_revenue.web.api import Body
+from peer_revenue.web.api import Body, PaperId
 from peer_revenue.web.auth import caller
 from peer_revenue.web.declaration import LIBRARY, READ
 from peer_revenue.web.request import link, site_origin

@@ -5,10 +5,9 @@ from datetime import date
 from typing import Annotated
 
 from aws_lambda_powertools.event_handler.openapi.params import Query
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from peer_revenue.accounts.preferences import LISTS, Phrase, SearchText
-from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.features.for_you.background import Span, span_days
 from peer_revenue.features.for_you.ranking import LOOKED_AT, ForYou, related_papers
 from peer_revenue.features.for_you.reasons import Ranking
@@ -17,19 +16,10 @@ from peer_revenue.runtime import current
 from peer_revenue.search.effort import INTERESTS
 from peer_revenue.search.interests import Interests
 from peer_revenue.search.opening import current_index
-from peer_revenue.web.api import Body, FromIndex, View
+from peer_revenue.web.api import Body, FromIndex, PaperId, View
 from peer_revenue.web.paper_views import PaperView
 
 MOST_IDS, MOST_AT_ONCE = 10_000, 200
-
-
-def _bare_id(text: str) -> str:
-    if not (paper_id := parse_id(text)):
-        raise ValueError(f"“{text[:40]}” is not an arXiv id, such as 2507.06261.")
-    return paper_id
-
-
-PaperId = Annotated[str, Field(max_length=200, examples=["2507.06261"]), AfterValidator(_bare_id)]
 Ids = Annotated[Sequence[PaperId], Field(max_length=MOST_IDS, description="Ids or links, newest first.")]
 Watch = Annotated[Sequence[Phrase], Field(max_length=LISTS["watch"].most)]
 

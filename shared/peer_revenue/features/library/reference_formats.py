@@ -20,15 +20,18 @@ from pydantic import Field
 from peer_revenue import typeset
 from peer_revenue.arxiv.ids import ids_in
 from peer_revenue.errors import Invalid
-from peer_revenue.features.library.saved import LONGEST_JOINED_NOTE, LONGEST_TAG, MOST_TAGS
+from peer_revenue.features.library.saved import LONGEST_JOINED_NOTE, LONGEST_TAG, MOST_TAGS, tidy_tag
 from peer_revenue.model import Model
+from peer_revenue.search.grammar import LONGEST_CITATION
+from peer_revenue.search.habits import dois_in
+from peer_revenue.web.api import PaperId
 from peer_revenue.web.tex.text import SYMBOLS, text_as_tex
 
 # Their warnings quote the file, and what a reader has read must reach no log.
 for _library in ("bibtexparser", "markdown_it"):
     logging.getLogger(_library).setLevel(logging.CRITICAL)
 
-LARGEST_FILE, LONGEST_CITATION, LONGEST_NAME = 10_000_000, 2000, 200
+LARGEST_FILE, LONGEST_NAME = 10_000_000, 200
 YEAR = re.compile(r"\b((?:19|20)\d\d)[a-z]?\b")
 csv.field_size_limit(LARGEST_FILE)
 Words = Annotated[str, Field(max_length=LONGEST_CITATION)]
@@ -54,7 +57,7 @@ class Own(Model):
 
 class Reference(Own):
     name: Words = Field(description="What the reader would know it by.")
-    id: Words | None = None
+    id: PaperId | None = None
     doi: Words = ""
     title: Words = ""
     first_author: Words = ""
@@ -129,7 +132,6 @@ def _short(text: str) -> str:
 # Where arXiv, Google Scholar, DBLP, ADS, Zotero and spreadsheets put the id, the surest first.
 _ID_FIELDS = """eprint arxivid arxiv id paperid doi url urls link journal journalname secondarytitle publicationtitle
 volume number howpublished adsurl biburl ee pdf fileattachments linkattachments extra accessionnumber"""
-_DOI = re.compile(r"10\.\d{4,9}/[^\s\"{}|]+")
 _HTML = re.compile(r"</?(?:p|div|span|br|h\d|[ou]l|li|a|[biu]|em|strong|su[bp]|blockquote|code|pre)\b[^<>]*>")
 # Zotero keeps these among the notes.
 _IDENTIFIER = re.compile(r"(?:arxiv(?: preprint arxiv)?|doi|_eprint):\s*\S+(?: \[\S+\])?", re.IGNORECASE)
@@ -140,7 +142,7 @@ def _first_id(texts: Iterable[str]) -> str | None:
 
 
 def _doi_in(text: str) -> str:
-    found = _DOI.search(unquote(text[:LONGEST_CITATION]).replace("\\", ""))
+    found = dois_in(text[:LONGEST_CITATION].replace("\\", ""))
     return found[0].rstrip(".,;)]>") if found else ""
 
 
@@ -194,7 +196,7 @@ def _from_html(note: str) -> str:
 
 def _own(tags: Iterable[str], note: str, read: bool, day: str = "") -> Own:
     """Within the library's limits."""
-    whole = list(filter(None, dict.fromkeys(" ".join(tag.lower().split()).lstrip("# ") for tag in tags)))
+    whole = list(filter(None, dict.fromkeys(map(tidy_tag, tags))))
     kept = list(dict.fromkeys(tag[:LONGEST_TAG].rstrip() for tag in whole[:MOST_TAGS]))
     saved = _day(day) if day else None
     trimmed = kept != whole or len(note) > LONGEST_JOINED_NOTE or bool(day and not saved)

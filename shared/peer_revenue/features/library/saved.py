@@ -100,9 +100,13 @@ def library_id(text: str) -> str:
     return parse_id(text) or text
 
 
+def tidy_tag(text: str) -> str:
+    """`#To  Read` is `to read`. saved.js has the same rule."""
+    return " ".join(text.lower().split()).lstrip("# ")
+
+
 def parse_tag(text: str) -> str:
-    """`#To  Read` is `to read`. library-editor.js has the same rule."""
-    tag = " ".join(text.lower().split()).lstrip("# ")
+    tag = tidy_tag(text)
     if not 0 < len(tag) <= LONGEST_TAG or "," in tag:
         sentence = f"A tag has from 1 to {LONGEST_TAG} characters, and no comma."
         raise Invalid("invalid_tag", sentence, field="tag", limit=LONGEST_TAG)

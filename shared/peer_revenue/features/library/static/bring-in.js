@@ -2,7 +2,7 @@
 
 import { api, handle } from "./api.js";
 import { counted, make, one, onSubmit } from "./dom.js";
-import { library, mostSaved, savedPapers } from "./saved.js";
+import { dayOf, library, mostSaved, savedPapers } from "./saved.js";
 
 const form = one("#bring-in");
 const [LOOKED_UP_AT_ONCE, LARGEST_BODY] = [200, 1_000_000];
@@ -32,7 +32,7 @@ export function save(items) {
       noRoom.add(id);
       continue;
     }
-    if (!held.has(id)) change("paper", id, { saved: saved ?? new Date().toISOString().slice(0, 10) });
+    if (!held.has(id)) change("paper", id, { saved: saved ?? dayOf(Date.now()) });
     const old = held.get(id) ?? { tags: [], note: "" };
     const allTags = [...new Set([...old.tags, ...tags])];
     const joined = !note || `\n\n${old.note}\n\n`.includes(`\n\n${note}\n\n`) ? old.note : `${old.note}\n\n${note}`.replace(/^\n\n/, "");

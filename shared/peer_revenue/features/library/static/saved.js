@@ -9,11 +9,11 @@ const path = "/me/library";
 // Without an account each paper also waits in the outbox, which every page reads.
 export const mostSaved = () => (account() ? 10_000 : 3000);
 
-const dayOf = (time) => new Date(time).toISOString().slice(0, 10);
+export const dayOf = (time) => new Date(time).toISOString().slice(0, 10);
 /** A tag is kept in the address's fragment, which no server sees. */
 export const chosenTag = () => new URLSearchParams(location.hash.slice(1)).get("tag");
 export const tagFragment = (tag) => (tag ? `#${new URLSearchParams({ tag })}` : "");
-/** As `parse_tag` in features/library/saved.py. */
+/** As `tidy_tag` in features/library/saved.py. */
 export const tidyTag = (tag) => tag.toLowerCase().replace(/[\s\x1c-\x1f\x85]+/g, " ").replace(/^[# ]+/, "").trim().toWellFormed();
 
 /** A tag's key is "ID,TAG". */
