@@ -7,7 +7,7 @@ from string import ascii_lowercase
 import pytest
 
 from peer_revenue.features.for_you import background, parts, ranking
-from peer_revenue.features.library import reference_formats, references
+from peer_revenue.features.library import reference_bibtex, reference_prose, references
 from peer_revenue.papers.changes import write_papers
 from peer_revenue.search import index, opening
 from peer_revenue.search.translation import IndexLexicon
@@ -120,7 +120,7 @@ def test_a_cold_function_fetches_the_index_only_for_the_papers_at_hand(own_site,
 
 
 def test_blank_and_repeated_lines_are_not_read(monkeypatch):
-    read = calls_of(monkeypatch, reference_formats, "ids_in")
+    read = calls_of(monkeypatch, reference_prose, "ids_in")
     found, _ = references.references_in("2507.06261\n" * 1000 + " \n" * 400_000 + "A title")
     assert len(found) == len(read) == 2
 
@@ -131,7 +131,7 @@ def test_blank_and_repeated_lines_are_not_read(monkeypatch):
     ids=["entries", "marks", "ids"],
 )
 def test_endless_bibtex_is_refused_unparsed(subjects, monkeypatch, text, limit):
-    parsed = calls_of(monkeypatch, reference_formats, "parse_string")
+    parsed = calls_of(monkeypatch, reference_bibtex, "parse_string")
     reply = subjects.api("POST", "/recommendations/references", {"text": text})
     assert (reply.refusal, reply.json["figures"]["limit"], parsed) == (
         (422, "too_many_references"),

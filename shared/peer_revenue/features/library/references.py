@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 from peer_revenue.arxiv.authors import is_group
 from peer_revenue.arxiv.ids import why_impossible
 from peer_revenue.errors import Invalid, NotReady
-from peer_revenue.features.library.reference_formats import YEAR, Reference, read_references
+from peer_revenue.features.library.reference_fields import YEAR, Reference
+from peer_revenue.features.library.reference_formats import read_references
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.runtime import current
 from peer_revenue.search.authors import parse_name

@@ -9,7 +9,8 @@ from pydantic import Base64Bytes, Field
 
 from peer_revenue.errors import Invalid, TooLarge
 from peer_revenue.features.library.export import ExportedPaper, Format, exported
-from peer_revenue.features.library.reference_formats import LARGEST_FILE, Own, Reference, not_utf8
+from peer_revenue.features.library.reference_fields import Own, Reference
+from peer_revenue.features.library.reference_formats import LARGEST_FILE, not_utf8
 from peer_revenue.features.library.references import MOST_REFERENCES, Cause, find_references, references_in
 from peer_revenue.features.library.saved import MOST_PAPERS
 from peer_revenue.model import Model
