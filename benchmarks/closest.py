@@ -36,7 +36,7 @@ from peer_revenue.search.opening import current_index
 from peer_revenue.search.query import EVERY_PAPER
 from peer_revenue.search.segments import opened
 from peer_revenue.search.sentence_model import SETTING, load_model
-from peer_revenue.search.state import read_state
+from peer_revenue.search.state import read_index_state
 from peer_revenue.search.text import analyse
 from peer_revenue.search.translation import either, term
 from peer_revenue.search.vectors import PaperVectors, VectorState, bits_of, store_table, vector_files
@@ -122,7 +122,7 @@ def related(sections: list[dict[str, Any]]) -> None:
 def grow(papers: int) -> None:
     """Adds invented papers: the stems of half of one real abstract and half of another, and random bits."""
     store, files = current().store, current().files
-    state, vectors, chance = read_state(store), VectorState().load(store), np.random.default_rng(papers)
+    state, vectors, chance = read_index_state(store), VectorState().load(store), np.random.default_rng(papers)
     real = [(row["id"], stemmer().analyze(analyse(row["abstract"])[0])) for row in real_papers()]
     halves = [(one, " ".join(stems[::2]), " ".join(stems[1::2])) for one, stems in real]
     while (more := min(papers - sum(one.papers for one in state.segments), 4 * PAPERS_A_FILE)) > 0:

@@ -21,7 +21,7 @@ from peer_revenue.papers.paper import Paper
 from peer_revenue.search.grammar import parse_query
 from peer_revenue.search.opening import current_index
 from peer_revenue.search.query import EVERY_PAPER
-from peer_revenue.search.state import read_state
+from peer_revenue.search.state import read_index_state
 from tests.support.world import World
 
 # Fewer queries in the large store, where FTS5 takes ten times as long for each.
@@ -141,7 +141,7 @@ def time_pages(world: World, peers: Peers) -> None:
 
 def measure(folder: Path, queries: dict[str, list[tuple[str, str]]]) -> None:
     world = new_world(folder)
-    size, state, cost = current_index().count(EVERY_PAPER), read_state(world.store), import_cost(folder)
+    size, state, cost = current_index().count(EVERY_PAPER), read_index_state(world.store), import_cost(folder)
     assert state
     print(f"\n{size:,} papers in {len(state.segments)} segments")
     print(

@@ -15,7 +15,7 @@ from uuid import uuid4
 
 from benchmarks.games import new_world
 from benchmarks.large_stores import large_stores, real_papers
-from peer_revenue.search.state import IndexState, read_state
+from peer_revenue.search.state import IndexState, read_index_state
 from peer_revenue.store.base import Store
 from peer_revenue.store.files import FolderFiles
 from peer_revenue.store.s3 import PREFIX, S3Files
@@ -38,7 +38,7 @@ class FolderBucket:
 
 def grow_index(store: Store, files: FolderFiles) -> IndexState:
     """Adds the back catalogue's segments again and again under new names, each time dated before all the rest."""
-    state = read_state(store)
+    state = read_index_state(store)
     assert state
     first_listing = date.fromisoformat(real_papers()[0]["announced"])
     older = [segment for segment in state.segments if segment.days[1] < first_listing]

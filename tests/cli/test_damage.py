@@ -13,7 +13,7 @@ import pytest
 
 from peer_revenue.cli.stores import STORE_FILE, open_folder
 from peer_revenue.search.segments import opened
-from peer_revenue.search.state import read_state
+from peer_revenue.search.state import read_index_state
 from tests.support.server import call, run
 from tests.support.world import entry, few_words
 
@@ -112,5 +112,5 @@ def test_reindex_on_a_full_disk_says_so_and_loses_and_leaves_nothing(data, monke
     assert result.exit_code == 1
     assert ("No space left" if full == "data folder" else "cannot be written in") in result.stderr
     assert sorted((data / "store.index").iterdir()) == before
-    assert sum(segment.papers for segment in read_state(open_folder(data)).segments) == 50
+    assert sum(segment.papers for segment in read_index_state(open_folder(data)).segments) == 50
     assert "Indexed 50 papers" in call("reindex", "--data", data).output

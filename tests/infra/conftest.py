@@ -3,7 +3,7 @@ import pytest
 
 from infra.bundles import FUNCTIONS, build_bundles, find_python, handler_module
 from infra.sizing import MODEL_USERS
-from peer_revenue.web.routing import code_of, features, routes, routes_of
+from peer_revenue.web.routing import features, function_named, routes, routes_of
 from tests.infra.synthesis import synthesize
 from tests.support.mail import SENDER
 
@@ -49,7 +49,7 @@ def imports():
             named += [
                 (name, code) for name, one in features().items() for code in (one.download, one.erase) if code
             ]
-        starts = {handler_module(function), *(code_of(*pair).__module__ for pair in named)}
+        starts = {handler_module(function), *(function_named(*pair).__module__ for pair in named)}
         if any(served.route.kind in ("page", "raw") for served in routes_of(function)):
             starts.add("peer_revenue.web.rendering")
         starts |= for_the_model if function in MODEL_USERS else set()

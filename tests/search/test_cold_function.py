@@ -11,7 +11,7 @@ from peer_revenue.papers.changes import write_papers
 from peer_revenue.search.indexing import update_index
 from peer_revenue.search.opening import open_index
 from peer_revenue.search.query import EVERY_PAPER, Scope
-from peer_revenue.search.state import read_state
+from peer_revenue.search.state import read_index_state
 from peer_revenue.store.s3 import PREFIX, S3Files
 from tests.support.memory import MemoryStore
 from tests.support.searching import paper
@@ -42,7 +42,7 @@ def cloud(tmp_path):
 
 def test_it_fetches_the_newest_within_its_budget_and_more_with_each_request(cloud, tmp_path):
     store, function, _ = cloud
-    files, budget = function("search"), int(2.5 * sum(read_state(store).segments[0].sizes.values()))
+    files, budget = function("search"), int(2.5 * sum(read_index_state(store).segments[0].sizes.values()))
     first = open_index(store, files, budget=budget)
     assert sum(path.stat().st_size for path in (tmp_path / "search").iterdir()) <= budget
     assert (first.count(EVERY_PAPER), first.looked_back_to, first.years) == (
@@ -63,11 +63,11 @@ def test_a_search_of_old_years_fetches_those(cloud):
 
 def test_an_object_that_is_lost_is_noticed_by_an_indexer_that_has_its_copy(cloud):
     store, function, client = cloud
-    client.delete_object(Bucket="index", Key=PREFIX + min(read_state(store).file_names))
+    client.delete_object(Bucket="index", Key=PREFIX + min(read_index_state(store).file_names))
     with pytest.raises(NotReady):
         open_index(store, function("search"))
     update_index(store, function("indexer"), lambda: False)
-    assert read_state(store).generation == 1
+    assert read_index_state(store).generation == 1
 
 
 @pytest.fixture

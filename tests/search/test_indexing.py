@@ -20,7 +20,7 @@ from peer_revenue.search import indexing
 from peer_revenue.search.indexing import start_rebuild, update_index
 from peer_revenue.search.opening import open_index
 from peer_revenue.search.query import EVERY_PAPER
-from peer_revenue.search.state import STATE, read_state
+from peer_revenue.search.state import STATE, read_index_state
 from peer_revenue.store.base import Delete
 from peer_revenue.store.files import FolderFiles
 from peer_revenue.store.sqlite import SqliteStore
@@ -66,15 +66,15 @@ def test_segments_are_merged_and_old_files_removed(world, monkeypatch):
     before = open_index(world.store, files)
     (files.folder / "stored by a writer that is still at work").touch()
     start_rebuild(world.store)
-    assert len(read_state(world.store).segments) == 2
+    assert len(read_index_state(world.store).segments) == 2
     world.index()
-    assert files.list().keys() > read_state(world.store).file_names | {
+    assert files.list().keys() > read_index_state(world.store).file_names | {
         "stored by a writer that is still at work"
     }
     later = time.time() + 4000
     monkeypatch.setattr("time.time", lambda: later)
     world.index()
-    assert files.list().keys() == read_state(world.store).file_names
+    assert files.list().keys() == read_index_state(world.store).file_names
     assert len(before.ids(EVERY_PAPER)) == total(world) == 9
 
 
@@ -162,7 +162,7 @@ def test_a_damaged_index_says_so_until_it_is_rebuilt(world, damage):
 @pytest.mark.parametrize("cause", ["no index", "other version", "damaged item"])
 def test_a_store_without_a_usable_index_gets_one(world, cause):
     world.settle()
-    state = read_state(world.store)
+    state = read_index_state(world.store)
     state.version = 0
     put = state.put()
     world.store.write(
@@ -223,10 +223,10 @@ def test_a_rebuild_keeps_the_papers_of_a_listing_that_was_cut_off_before_its_sea
 
 def test_reindex_replaces_every_segment(world):
     world.settle()
-    before = read_state(world.store).file_names
+    before = read_index_state(world.store).file_names
     result = CliRunner().invoke(reindex, ["--data", str(world.store.path.parent)])
     assert "Indexed 25 papers" in result.output
-    assert before.isdisjoint(read_state(world.store).file_names) and total(world) == 25
+    assert before.isdisjoint(read_index_state(world.store).file_names) and total(world) == 25
 
 
 def test_an_index_that_cannot_be_written_does_not_hold_up_settlement(world):

@@ -18,7 +18,7 @@ from peer_revenue.papers.intake import record_listing
 from peer_revenue.papers.paper import Paper
 from peer_revenue.search import indexing, writing
 from peer_revenue.search.indexing import index_listings, start_rebuild, update_index
-from peer_revenue.search.state import read_state
+from peer_revenue.search.state import read_index_state
 from peer_revenue.store.base import Conflict, Unavailable
 from peer_revenue.store.files import FolderFiles
 from tests.support.memory import MemoryStore
@@ -98,7 +98,7 @@ class Simulator:
         start_rebuild(self.store)
 
     def damage(self):
-        if (state := read_state(self.memory)) and state.segments:
+        if (state := read_index_state(self.memory)) and state.segments:
             self.events["damage"] += 1
             self.plain_files.delete(min(self.random.choice(state.segments).sizes))
 

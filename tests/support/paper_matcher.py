@@ -23,7 +23,7 @@ from peer_revenue.search.query import (
     WithMark,
     Written,
 )
-from peer_revenue.search.text import analyse, forms_of, without_tex
+from peer_revenue.search.text import analyse, without_tex, written_forms
 
 
 class Texts:
@@ -85,7 +85,9 @@ class PaperMatcher:
                 return category in with_archives(self._paper.categories)
             case Written(form):
                 texts = (self._paper.title, self._paper.abstract, self._paper.comments or "")
-                return not term.is_another_word or any(form in forms_of(without_tex(one)) for one in texts)
+                return not term.is_another_word or any(
+                    form in written_forms(without_tex(one)) for one in texts
+                )
             case WithMark(key):
                 return key in keys_of(self._paper.venue, self._paper.code_url)
             case Numbered(key):

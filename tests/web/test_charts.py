@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from peer_revenue.web.charts import (
     MOST_DATES,
-    History,
+    DailyValues,
+    OpeningStep,
     Series,
-    Step,
     axis_dates,
     chance,
     draw,
@@ -78,7 +78,7 @@ def daily(*values):
 
 def test_a_history_fills_a_round_axis_and_is_read_day_by_day():
     drawing = draw_histories(
-        [History("a", daily(10_050, 10_400, 10_200)), History("b", daily(None, 10_100, 10_100), True)]
+        [DailyValues("a", daily(10_050, 10_400, 10_200)), DailyValues("b", daily(None, 10_100, 10_100), True)]
     )
     assert [label for _, label in drawing.across] == ["10,000", "10,100", "10,200", "10,300", "10,400"]
     assert [(line.solid, line.dashed) for line in drawing.lines] == [
@@ -89,19 +89,21 @@ def test_a_history_fills_a_round_axis_and_is_read_day_by_day():
 
 
 def test_a_history_breaks_at_its_step_and_has_a_dot_where_it_opened():
-    (line,) = draw_histories([History("a", daily(0, 4, 3), step=Step(date(2025, 9, 2), 1, "", ""))]).lines
+    (line,) = draw_histories(
+        [DailyValues("a", daily(0, 4, 3), step=OpeningStep(date(2025, 9, 2), 1, "", ""))]
+    ).lines
     assert (line.solid, line.dots) == ("M0 100L50 75M50 0L100 25", [(50, 0, False)])
 
 
 def test_a_log_scale_makes_equal_ratios_equal_steps_and_leaves_a_gap_for_zero():
-    drawing = draw_histories([History("a", daily(1.5, 15, 150, 0, 150))], is_log=True)
+    drawing = draw_histories([DailyValues("a", daily(1.5, 15, 150, 0, 150))], is_log=True)
     assert drawing.levels == [1, 2, 5, 10, 20, 50, 100, 200]
     assert drawing.lines[0].solid == "M0 92.35L25 48.89L50 5.43M100 5.43"
 
 
 @given(st.lists(st.integers(0, 10**9), min_size=1, max_size=9), st.booleans())
 def test_any_history_stays_inside_the_plot(values, is_log):
-    drawing = draw_histories([History("a", daily(*(value / 10**4 for value in values)))], is_log=is_log)
+    drawing = draw_histories([DailyValues("a", daily(*(value / 10**4 for value in values)))], is_log=is_log)
     assert all(0 <= drawing.y(value / 10**4) <= 100 for value in values if value)
     assert drawing.levels[0] >= 0
     assert drawing.levels[-1] >= max(values) / 10**4 - 1e-9

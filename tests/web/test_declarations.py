@@ -7,7 +7,7 @@ import pytest
 from peer_revenue.accounts.account import personal_key
 from peer_revenue.store.base import Put
 from peer_revenue.web.declaration import ANYONE
-from peer_revenue.web.routing import code_of, features, folders, routes
+from peer_revenue.web.routing import features, folders, function_named, routes
 
 
 def repeated(names):
@@ -17,7 +17,7 @@ def repeated(names):
 def test_all_the_code_that_is_named_is_there():
     named = [(served.feature, served.route.handler) for served in routes()]
     named += [(name, code) for name, one in features().items() for code in (one.download, one.erase) if code]
-    assert all(callable(code_of(*pair)) for pair in named)
+    assert all(callable(function_named(*pair)) for pair in named)
 
 
 def test_no_route_or_personal_record_is_declared_twice():

@@ -14,7 +14,7 @@ from peer_revenue.market.money import credits
 from peer_revenue.papers.calendar import Seal, read_calendar, seal_without_listing
 from peer_revenue.papers.publishing import publish_day, read_vocabulary
 from peer_revenue.search.indexing import start_rebuild
-from peer_revenue.search.state import read_state
+from peer_revenue.search.state import read_index_state
 from peer_revenue.store.base import FORMAT, STREAMED_PARTITION, Store
 from peer_revenue.store.record import each_item
 from peer_revenue.store.sqlite import SqliteStore
@@ -97,7 +97,7 @@ def reindex(store: Store) -> None:
 
 
 def _indexed(store: Store) -> int:
-    state = read_state(store)
+    state = read_index_state(store)
     return sum(one.papers for one in state.segments if one.generation == state.generation) if state else 0
 
 

@@ -16,7 +16,7 @@ from tantivy import Query as Q
 from peer_revenue.errors import NotReady
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.search.documents import fingerprint, schema, stemmer
-from peer_revenue.search.embedding import text_of
+from peer_revenue.search.embedding import embedded_text
 from peer_revenue.search.index import SearchIndex
 from peer_revenue.search.query import EVERY_PAPER, EVERYWHERE, Query, Scope
 from peer_revenue.search.question import read_question
@@ -88,7 +88,7 @@ def stems_of(text: str) -> Weights:
 
 
 def stems_in(paper: Paper) -> Weights:
-    return _by_frequency(rough_stems(f"{paper.title} {text_of(paper)}"))
+    return _by_frequency(rough_stems(f"{paper.title} {embedded_text(paper)}"))
 
 
 def _by_frequency(stems: list[str]) -> Weights:

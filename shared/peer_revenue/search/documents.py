@@ -13,7 +13,7 @@ from peer_revenue.arxiv.taxonomy import with_archives
 from peer_revenue.papers.paper import LONGEST_ABSTRACT, Paper
 from peer_revenue.search.authors import indexed_author, parse_name
 from peer_revenue.search.habits import journal_keys, number_key
-from peer_revenue.search.text import analyse_plain, forms_of, without_tex
+from peer_revenue.search.text import analyse_plain, without_tex, written_forms
 from peer_revenue.text.terms import FUNCTION_WORDS
 
 # Raise it with any change to the fields, or to how text and names are folded. Indexes are then rebuilt.
@@ -107,7 +107,7 @@ def document(paper: Paper) -> tantivy.Document:
     for field, source in (("title", paper.title), ("abstract", paper.abstract), ("comments", paper.comments)):
         if source:
             tokens, more = analyse_plain(plain := without_tex(source[:LONGEST_ABSTRACT]))
-            keys |= forms_of(plain)
+            keys |= written_forms(plain)
             made.add_text(field, tokens)
             compounds += more
             if field != "comments":

@@ -15,7 +15,7 @@ from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.search.documents import VERSION
 from peer_revenue.search.segments import UNNAMED_SECONDS, DamagedIndex, searcher_of
 from peer_revenue.search.sentence_model import SentenceModel
-from peer_revenue.search.state import Segment, read_state
+from peer_revenue.search.state import Segment, read_index_state
 from peer_revenue.search.vectors import (
     PaperVectors,
     VectorFile,
@@ -37,7 +37,7 @@ PAPERS_A_FILE = 64_000
 ENOUGH_FOR_A_MEAN = 200
 
 
-def text_of(paper: Paper) -> str:
+def embedded_text(paper: Paper) -> str:
     """More than the model reads."""
     return f"{paper.title}. {paper.abstract}"[:10_000]
 
@@ -45,7 +45,7 @@ def text_of(paper: Paper) -> str:
 @retried
 def embed_some(store: Store, index_files: Files, load: Callable[[], SentenceModel]) -> int | None:
     """One step. Returns how many papers it embedded, or None if there is nothing to do."""
-    index, state, files = read_state(store), VectorState().load(store), vector_files(index_files)
+    index, state, files = read_index_state(store), VectorState().load(store), vector_files(index_files)
     if not (index and index.version == VERSION and index.segments and read_calendar(store).is_writable):
         return None
     listed, papers = files.list(), sum(one.papers for one in index.segments)
@@ -79,7 +79,7 @@ def embed_some(store: Store, index_files: Files, load: Callable[[], SentenceMode
 
 def progress(store: Store) -> tuple[int, int]:
     """About how many papers have a vector, and how many there are."""
-    index = read_state(store)
+    index = read_index_state(store)
     papers = sum(one.papers for one in index.segments) if index else 0
     return min(sum(one.papers for one in VectorState().load(store).files), papers), papers
 
@@ -107,7 +107,7 @@ def _lacking(index_files: Files, waiting: list[Segment], vectors: PaperVectors) 
 def _add(
     files: Files, state: VectorState, papers: list[Paper], keys: list[int], model: SentenceModel
 ) -> None:
-    floats = np.array([model.vector(text_of(paper)) for paper in papers])
+    floats = np.array([model.vector(embedded_text(paper)) for paper in papers])
     if not state.mean:
         # A little short, or a lone paper would be the mean itself.
         state.mean, state.mean_of = (floats.sum(axis=0) / (len(papers) + 10)).tolist(), len(papers)

@@ -39,7 +39,7 @@ from peer_revenue.search.query import (
     phrase_query,
     sharing_completions,
 )
-from peer_revenue.search.text import forms_of, runs_of, without_tex
+from peer_revenue.search.text import runs_of, without_tex, written_forms
 from peer_revenue.text.folding import fold
 
 MAX_CHARACTERS = 500
@@ -261,7 +261,7 @@ def _word(text: str, fields: tuple[str, ...]) -> list[Term]:
 
 def _written(text: str) -> list[Written]:
     upright = re.sub(r"\b[a-z]\*", lambda star: star[0].upper(), normalize("NFKC", text))
-    return list(map(Written, sorted(forms_of(upright))))
+    return list(map(Written, sorted(written_forms(upright))))
 
 
 def _bare_category(text: str) -> str | None:

@@ -17,7 +17,7 @@ from peer_revenue.papers.paper import papers_in_groups
 from peer_revenue.search import writing
 from peer_revenue.search.documents import VERSION
 from peer_revenue.search.segments import DamagedIndex, damaged_segments, remove_unused_files
-from peer_revenue.search.state import IndexState, Segment, holds_papers, read_state
+from peer_revenue.search.state import IndexState, Segment, holds_papers, read_index_state
 from peer_revenue.store.base import MAX_ACTIONS, STREAMED_PARTITION, Store
 from peer_revenue.store.files import Files
 from peer_revenue.store.record import each_item
@@ -46,7 +46,7 @@ def update_index(store: Store, files: Files, has_time: Callable[[], bool] = lamb
 
 def index_listings(store: Store, files: Files) -> None:
     """Only what is quick: the papers of listings, and the first step of a rebuild, which is all of a small one."""
-    if (read_notes(store, LISTED, 1) or not read_state(store)) and _prepare(store, files):
+    if (read_notes(store, LISTED, 1) or not read_index_state(store)) and _prepare(store, files):
         while _step(store, files, listings_only=True):
             pass
 
@@ -55,7 +55,7 @@ def index_listings(store: Store, files: Files) -> None:
 def start_rebuild(store: Store) -> None:
     """Search goes on answering, while `update_index` replaces its papers."""
     read_calendar(store).require_writable()
-    if state := read_state(store):
+    if state := read_index_state(store):
         _restart(store, state, state.segments)
 
 
@@ -69,7 +69,7 @@ def _restart(store: Store, state: IndexState, sound: list[Segment]) -> None:
 @retried
 def _prepare(store: Store, files: Files) -> bool:
     """Starts a rebuild if one is needed. Returns whether there is an index to write to."""
-    calendar, state = read_calendar(store), read_state(store)
+    calendar, state = read_calendar(store), read_index_state(store)
     if not calendar.is_writable or (state and state.version > VERSION):
         return False
     if not state:
@@ -87,14 +87,14 @@ def _prepare(store: Store, files: Files) -> bool:
 
 @retried
 def _step(store: Store, files: Files, *, listings_only: bool) -> bool:
-    state = read_state(store)
+    state = read_index_state(store)
     if not state:
         return False
     try:
         return _do_next(store, files, state, listings_only)
     except DamagedIndex:
         # Another writer may have merged the file away. If not, this starts a rebuild.
-        if _prepare(store, files) and read_state(store) == state:
+        if _prepare(store, files) and read_index_state(store) == state:
             raise
         return True
 

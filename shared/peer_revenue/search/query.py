@@ -92,7 +92,7 @@ class WithMark:
 
 @dataclass(frozen=True)
 class Written:
-    """Goes with a word that was typed with capitals or a star, as `text.forms_of` writes it."""
+    """Goes with a word that was typed with capitals or a star, as `text.written_forms` writes it."""
 
     form: str
 

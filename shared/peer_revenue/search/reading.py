@@ -75,7 +75,7 @@ def _read(typed: Typed, lexicon: IndexLexicon) -> Query:
     return any_of([words, *map(WithId, named)]) if named else query
 
 
-class Filter(NamedTuple):
+class BareFilter(NamedTuple):
     words: str
     meaning: Dated | InCategory
     # The search with them in quotation marks, where they are words again.
@@ -89,12 +89,12 @@ class Filter(NamedTuple):
         return f"submittedDate:[{since} TO {until}]"
 
 
-def filters_in(text: str, read: Query) -> list[Filter]:
+def filters_in(text: str, read: Query) -> list[BareFilter]:
     """The words that were taken for a date or a category."""
     if any(isinstance(one, WithId) for one in wanted_terms(read)):
         return []
     found = [one for one in wanted_terms(read) if isinstance(one, Dated | InCategory) and one.bare]
-    return [Filter(one.bare, one, _quoted(one.bare, text)) for one in dict.fromkeys(found)]
+    return [BareFilter(one.bare, one, _quoted(one.bare, text)) for one in dict.fromkeys(found)]
 
 
 def _quoted(words: str, text: str) -> str:

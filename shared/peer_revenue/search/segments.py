@@ -18,7 +18,7 @@ from zlib import crc32
 import tantivy
 
 from peer_revenue.search.documents import register_tokenizers, schema
-from peer_revenue.search.state import Segment, read_state
+from peer_revenue.search.state import Segment, read_index_state
 from peer_revenue.store.base import Store, Unavailable
 from peer_revenue.store.files import Files
 
@@ -144,7 +144,7 @@ def damaged_segments(files: Files, segments: list[Segment]) -> list[Segment]:
 
 
 def remove_unused_files(store: Store, files: Files) -> None:
-    listed, state, now = files.list(), read_state(store), time.time()
+    listed, state, now = files.list(), read_index_state(store), time.time()
     if not state:
         return
     used = state.file_names

@@ -73,7 +73,7 @@ class IndexState(Record):
         return {name for segment in self.segments for name in segment.sizes}
 
 
-def read_state(store: Store) -> IndexState | None:
+def read_index_state(store: Store) -> IndexState | None:
     return IndexState.get(store, STATE)
 
 

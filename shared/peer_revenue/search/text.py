@@ -93,7 +93,7 @@ class _Analysed(dict[str, str]):
 _analysed = _Analysed()
 
 
-def forms_of(text: str) -> set[str]:
+def written_forms(text: str) -> set[str]:
     """Such as `ads~AdS`: the short words of plain text that have a capital, as they are written."""
     stars = _OTHER_STARS.sub("*", text) if "^" in text or not text.isascii() else text
     return set(filter(None, map(_form, _FORMS.findall(stars))))

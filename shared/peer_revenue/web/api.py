@@ -33,7 +33,7 @@ Price = Annotated[
     BeforeValidator(lambda value: price_text(value) if isinstance(value, Decimal) else value),
     Field(pattern=r"^-?\d+\.\d{4}$", description="To four places."),
 ]
-Shown = TypeVar("Shown", bound=Model | None, covariant=True)
+Replied = TypeVar("Replied", bound=Model | None, covariant=True)
 
 
 class Body(Model, extra="forbid"):
@@ -54,10 +54,10 @@ class View(Model, from_attributes=True):
 
 
 @dataclass(frozen=True)
-class Reply(Generic[Shown]):
+class Reply(Generic[Replied]):
     """A handler returns its model, or this if it has more to say."""
 
-    body: Shown
+    body: Replied
     # Another of the route's statuses than its first.
     status: int | None = None
     headers: Mapping[str, str] = field(default_factory=dict)

@@ -23,7 +23,7 @@ LONGEST_STEP = {"day": 6, "week": 7, "month": 31, "year": 366}
 MOST_DATES = 5
 
 
-class Counted(Protocol):
+class PeriodCount(Protocol):
     @property
     def period(self) -> date: ...
     @property
@@ -36,10 +36,10 @@ class Counted(Protocol):
 
 class Series(NamedTuple):
     label: str
-    points: Sequence[Counted]
+    points: Sequence[PeriodCount]
 
 
-class Step(NamedTuple):
+class OpeningStep(NamedTuple):
     """Where a new word opened: its line runs to `before` on that day, breaks, and goes on from the day's value."""
 
     day: date
@@ -48,11 +48,11 @@ class Step(NamedTuple):
     note: str
 
 
-class History(NamedTuple):
+class DailyValues(NamedTuple):
     label: str
     values: Mapping[date, float]
     dashed: bool = False
-    step: Step | None = None
+    step: OpeningStep | None = None
 
 
 class Dot(NamedTuple):
@@ -68,7 +68,7 @@ class Line(NamedTuple):
     dashed: str
     dots: list[Dot]
     band: str = ""
-    step: Step | None = None
+    step: OpeningStep | None = None
 
 
 @dataclass
@@ -117,11 +117,11 @@ class Drawing:
         return any(dot.partial for dot in self.lines[0].dots)
 
 
-def share(point: Counted) -> float:
+def share(point: PeriodCount) -> float:
     return 1000 * point.papers / point.total
 
 
-def chance(point: Counted) -> tuple[float, float]:
+def chance(point: PeriodCount) -> tuple[float, float]:
     """Wilson's interval, in papers per 1,000. Unlike the usual one, it holds for counts near zero."""
     papers, total = point.papers, point.total
     middle, spread = papers + Z**2 / 2, Z * sqrt(papers * (total - papers) / total + Z**2 / 4)
@@ -147,7 +147,7 @@ def draw(series: Sequence[Series], by: str, width: float = 100, height: float = 
     return drawing
 
 
-def _curve(drawing: Drawing, label: str, points: Sequence[Counted]) -> Line:
+def _curve(drawing: Drawing, label: str, points: Sequence[PeriodCount]) -> Line:
     solid: list[str] = []
     dashed: list[str] = []
     band, dots = [], []
@@ -165,21 +165,21 @@ def _curve(drawing: Drawing, label: str, points: Sequence[Counted]) -> Line:
     return Line(label, "".join(solid), "".join(dashed), dots, "".join(band))
 
 
-def _unbroken(points: Sequence[Counted], by: str) -> Iterator[Sequence[Counted]]:
+def _unbroken(points: Sequence[PeriodCount], by: str) -> Iterator[Sequence[PeriodCount]]:
     """No line crosses a stretch for which no papers are held."""
     steps = enumerate(pairwise(point.period for point in points), 1)
     breaks = [position for position, (left, right) in steps if (right - left).days > LONGEST_STEP[by]]
     return (points[start:end] for start, end in pairwise([0, *breaks, len(points)]))
 
 
-def _in_words(points: Sequence[Counted], by: str) -> str:
+def _in_words(points: Sequence[PeriodCount], by: str) -> str:
     first = points[0]
     counts = ", ".join(f"{point.papers:,}" for point in points)
     rate = f", or {share(first):,.1f} per 1,000" if len(points) == 1 else ""
     return f"{period_name(first.period, by)}{' (in part)' * first.partial}: {counts} of {first.total:,} papers{rate}"
 
 
-def draw_histories(histories: Sequence[History], *, is_log: bool = False) -> Drawing | None:
+def draw_histories(histories: Sequence[DailyValues], *, is_log: bool = False) -> Drawing | None:
     if not (days := sorted({day for one in histories for day in one.values})):
         return None
     values = [value for one in histories for value in one.values.values()]
@@ -197,7 +197,7 @@ def draw_histories(histories: Sequence[History], *, is_log: bool = False) -> Dra
     return drawing
 
 
-def _history(drawing: Drawing, history: History) -> Line:
+def _history(drawing: Drawing, history: DailyValues) -> Line:
     spots = [(day, history.values.get(day)) for day in drawing.days]
     if step := history.step:
         opened = drawing.days.index(step.day)

@@ -20,7 +20,7 @@ class Served(NamedTuple):
 
     @property
     def handler(self) -> Callable[..., Any]:
-        return code_of(self.feature, self.route.handler)
+        return function_named(self.feature, self.route.handler)
 
 
 @cache
@@ -30,7 +30,7 @@ def features() -> dict[str, Feature]:
     return {name: import_module(f"peer_revenue.features.{name}").FEATURE for name in names}
 
 
-def code_of(feature: str, name: str) -> Callable[..., Any]:
+def function_named(feature: str, name: str) -> Callable[..., Any]:
     module, _, function = name.rpartition(".")
     code: Callable[..., Any] = getattr(import_module(f"peer_revenue.features.{feature}.{module}"), function)
     return code

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from peer_revenue.features.for_you import background
 from peer_revenue.features.for_you.background import (
+    count_stored,
     listing_terms,
-    read_terms,
     recent_listings,
     store_recent_terms,
 )
@@ -53,14 +53,14 @@ def stored(store):
 
 def is_right(store):
     listings = recent_listings(store)
-    counted = read_terms(store, [one for ids in listings.values() for one in ids])
+    counted = count_stored(store, [one for ids in listings.values() for one in ids])
     return all(map(np.array_equal, listing_terms(store, listings), counted))
 
 
 def test_stored_terms_follow_the_newest_listings_and_are_never_trusted_blindly(own_site, monkeypatch):
     store, day = own_site.store, own_site.next_day
     with monkeypatch.context() as patch:
-        patch.setattr(background, "read_terms", None)
+        patch.setattr(background, "count_stored", None)
         assert len(listing_terms(store, recent_listings(store)).lengths) == 116
     damaged = stored(store)["ranking#2025-09-02#0"]
     store.write([Put(damaged.key, "{", None)])

@@ -15,7 +15,7 @@ from peer_revenue.runtime import current
 from peer_revenue.store.base import Item, Store
 from peer_revenue.store.record import each_item
 from peer_revenue.web.auth import caller
-from peer_revenue.web.routing import code_of, features
+from peer_revenue.web.routing import features, function_named
 
 # With one more record of 400 KB, and JSON's escapes, still under a Lambda's 6 MB.
 BYTES_A_PART = 1_000_000
@@ -49,7 +49,7 @@ def own_data(cursor: Annotated[str, Query(max_length=500)] = "") -> OwnData:
 
 
 def erase_account(broker: Broker, account_id: str) -> None:
-    steps = [code_of(name, feature.erase) for name, feature in features().items() if feature.erase]
+    steps = [function_named(name, feature.erase) for name, feature in features().items() if feature.erase]
     membership.delete_account(broker, account_id, *steps)
 
 
@@ -71,7 +71,7 @@ def own_records(store: Store, account: Account, first: str = "") -> Iterator[Own
             items = each_item(store, pk, low=low or None, page_size=ITEMS_A_QUERY)
             yield from (OwnRecord(name=group + item.key.sk, data=read(item)) for item in items)
         else:
-            kept = code_of(group[:-1], downloads[group])(store, account.id)
+            kept = function_named(group[:-1], downloads[group])(store, account.id)
             names = (name for name in sorted(kept) if name >= low)
             yield from (
                 OwnRecord(name=group + name, data=kept[name].model_dump(mode="json")) for name in names

@@ -18,7 +18,7 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from peer_revenue.errors import Invalid
 from peer_revenue.features.assistants.coverage import coverage
-from peer_revenue.features.assistants.tools import TOOLS, USUAL_LIMIT, Answer, Tool
+from peer_revenue.features.assistants.tools import TOOLS, USUAL_LIMIT, Tool, ToolAnswer
 from peer_revenue.features.closest.answers import count_question
 from peer_revenue.runtime import LOOKED_BACK_TO, current
 from peer_revenue.web.declaration import MAX_BODY_BYTES
@@ -81,7 +81,7 @@ def _answer(tool: type[Tool], arguments: dict[str, Any]) -> str:
     except ValidationError as error:
         problems = [one | {"loc": ("body", *one["loc"])} for one in error.errors()]
         raise RequestValidationError(problems) from None
-    answer: Answer = {"covers": coverage(current().store), "notes": []} | asked.answer()
+    answer: ToolAnswer = {"covers": coverage(current().store), "notes": []} | asked.answer()
     answer["notes"] += asked.notes()
     if day := LOOKED_BACK_TO.get():
         answer["notes"].append(f"Papers before {day} were left out. Call again, and it looks further back.")
@@ -91,7 +91,7 @@ def _answer(tool: type[Tool], arguments: dict[str, Any]) -> str:
     return _written(answer, is_usual)
 
 
-def _written(answer: Answer, is_usual: bool) -> str:
+def _written(answer: ToolAnswer, is_usual: bool) -> str:
     """Unless more was asked for, long texts are cut until it fits."""
     for most in (1000, 400, 250, 150, 80, 30):
         text = json.dumps(_clipped(answer, most), ensure_ascii=False, separators=(",", ":"), default=str)

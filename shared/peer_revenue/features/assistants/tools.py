@@ -10,6 +10,7 @@ from peer_revenue.accounts.preferences import Change
 from peer_revenue.errors import Invalid
 from peer_revenue.features.assistants.coverage import covered_spans
 from peer_revenue.features.closest.answers import A_SENTENCE, search_then_closest
+from peer_revenue.features.closest.api import Most
 from peer_revenue.features.finding.api import get_curve
 from peer_revenue.features.for_you.background import span_days
 from peer_revenue.features.for_you.for_accounts import interests_of
@@ -36,14 +37,13 @@ from peer_revenue.web.request import link, site_origin
 from peer_revenue.web.tex.bibtex import bibtex_entry
 
 USUAL_LIMIT = 10
-Answer = dict[str, Any]
-Limit = Annotated[int, Field(ge=1, le=100)]
+ToolAnswer = dict[str, Any]
 Offset = Annotated[int, Field(ge=0, le=1_000_000)]
 Ids = Annotated[list[PaperId], Field(min_length=1, max_length=50, description="arXiv ids or links.")]
 Category = Annotated[str, Field(max_length=60, description="Such as cs.LG, or an archive such as math.")]
 
 
-def brief(paper: Paper, **more: object) -> Answer:
+def brief(paper: Paper, **more: object) -> ToolAnswer:
     return {
         "id": paper.id,
         "title": " ".join(paper.title.split()),
@@ -64,7 +64,7 @@ class Tool(Body):
     # How many questions it counts as, against the rate limit.
     cost: ClassVar[int] = 1
 
-    def answer(self) -> Answer:
+    def answer(self) -> ToolAnswer:
         raise NotImplementedError
 
     def notes(self) -> list[str]:
@@ -84,17 +84,17 @@ class Scoped(Tool):
         return ["These dates are outside `covers`. At most a few stray papers of theirs are held."]
 
 
-class Search(Scoped):
+class SearchTool(Scoped):
     """Find arXiv papers by words, or by a question or draft abstract in plain English. Papers with every word come
     first, then the closest in meaning. Syntax: "a phrase", -not, OR, star*, ti:, abs:, au:"Full Name", cat:.
     For "this week" and the like, give `from`."""
 
     query: str
     sort: Sort = "relevance"
-    limit: Limit = USUAL_LIMIT
+    limit: Most = USUAL_LIMIT
     cursor: str = Field("", max_length=LONGEST_CURSOR)
 
-    def answer(self) -> Answer:
+    def answer(self) -> ToolAnswer:
         scope = read_scope(current().store, self.category, self.since, self.until)
         found = search_then_closest(self.query, scope, self.limit, self.sort, self.cursor)
         near = [brief(one.paper, match="closest") for one in found.closest.results] if found.closest else []
@@ -108,14 +108,14 @@ class Search(Scoped):
         }
 
 
-class Papers(Tool):
+class PapersTool(Tool):
     """Papers by id, each with its BibTeX: about five papers, and ten authors of each. `full` gives them all, with
     abstracts, comments, venues, code and up to 100 authors."""
 
     ids: Ids
     full: bool = False
 
-    def answer(self) -> Answer:
+    def answer(self) -> ToolAnswer:
         ids = list(dict.fromkeys(self.ids))
         held = read_papers(current().store, ids)
         papers = list(map(self._cited, held.values()))
@@ -130,7 +130,7 @@ class Papers(Tool):
             "more": "Call again with full=true, or with the other ids." if len(papers) < len(held) else None,
         }
 
-    def _cited(self, paper: Paper) -> Answer:
+    def _cited(self, paper: Paper) -> ToolAnswer:
         if not self.full:
             return brief(paper, bibtex=bibtex_entry(paper, 10))
         details = {
@@ -139,13 +139,13 @@ class Papers(Tool):
         return brief(paper, gist=None, authors=paper.byline(20), **details, bibtex=bibtex_entry(paper, 100))
 
 
-class Related(Tool):
+class RelatedTool(Tool):
     """The papers most like one paper, earlier and later."""
 
     id: PaperId
     limit: Annotated[int, Field(ge=1, le=LOOKED_AT)] = USUAL_LIMIT
 
-    def answer(self) -> Answer:
+    def answer(self) -> ToolAnswer:
         store = current().store
         found = related_papers(store, current_index(), find_paper(store, self.id), self.limit)
         return {
@@ -155,17 +155,17 @@ class Related(Tool):
         }
 
 
-class Subjects(Scoped):
+class SubjectsTool(Scoped):
     """What is going on: the papers of a day, a span or a search by words, sorted into named subjects, each with its
     most typical paper. By default, the newest day. Give a `subject` by name for its papers."""
 
     cost = 5
     query: str = ""
     subject: str = ""
-    limit: Limit = USUAL_LIMIT
+    limit: Most = USUAL_LIMIT
     offset: Offset = 0
 
-    def answer(self) -> Answer:
+    def answer(self) -> ToolAnswer:
         store, found = current().store, get_overview(self.query, self.category, self.since, self.until)
         notes = [f"The subjects' totals are of a sample of {found.sample} papers."] * bool(found.sample)
         notes += ["arXiv lists nothing at weekends or on holidays."] * bool(found.day and not found.total)
@@ -193,14 +193,14 @@ class Subjects(Scoped):
         }
 
 
-class Curve(Scoped):
+class CurveTool(Scoped):
     """Whether a topic is growing: how many papers match a search by words in each period, beside all the papers of
     that period. Compare shares, not counts. A partial period is only partly held."""
 
     query: str
     by: Literal[Period, ""] = ""
 
-    def answer(self) -> Answer:
+    def answer(self) -> ToolAnswer:
         found = get_curve(self.query, self.category, self.since, self.until, self.by)
         scope = {"category": self.category, "from": self.since, "to": self.until, "by": self.by}
         notes = [f"Left out, as only their month is known: {found.undated}."] * bool(found.undated)
@@ -218,15 +218,15 @@ class Curve(Scoped):
         }
 
 
-class Rising(Tool):
+class RisingTool(Tool):
     """The phrases whose share of papers is rising or falling beyond chance, in a category or in all. Shares are per
     thousand papers, before and in the period. Give a phrase's `query` to search or curve."""
 
     category: Category = ""
     period: records.Period = "month"
-    limit: Limit = USUAL_LIMIT
+    limit: Most = USUAL_LIMIT
 
-    def answer(self) -> Answer:
+    def answer(self) -> ToolAnswer:
         found = get_rising(self.category, self.period)
         moves = {
             way: [
@@ -249,14 +249,14 @@ class Rising(Tool):
         return {"notes": notes * (not found.listings), **days, "total": total, **moves, "more": more}
 
 
-class Recommended(Scoped):
+class ForYouTool(Scoped):
     """The user's own best papers of a day or span, from their library and interests. By default, the newest day.
     It needs a key with the scope `read`."""
 
-    limit: Limit = USUAL_LIMIT
+    limit: Most = USUAL_LIMIT
     offset: Offset = 0
 
-    def answer(self) -> Answer:
+    def answer(self) -> ToolAnswer:
         store = current().store
         interests, days = (
             interests_of(store, caller(READ).account.id),
@@ -283,7 +283,7 @@ class Recommended(Scoped):
         }
 
 
-class Save(Tool):
+class SaveTool(Tool):
     """Save papers to the user's library, adding any tags and note to those that they have. It needs a key with the
     scope `library`."""
 
@@ -292,7 +292,7 @@ class Save(Tool):
     tags: list[str] = Field([], max_length=MOST_TAGS)
     note: str = Field("", max_length=LONGEST_NOTE)
 
-    def answer(self) -> Answer:
+    def answer(self) -> ToolAnswer:
         store, account = current().store, caller(LIBRARY).account
         read_calendar(store).require_writable()
         # A model can make an id up, so only papers that are held are saved.
@@ -314,12 +314,12 @@ class Save(Tool):
 
 
 TOOLS: dict[str, type[Tool]] = {
-    "search": Search,
-    "papers": Papers,
-    "related": Related,
-    "subjects": Subjects,
-    "curve": Curve,
-    "rising": Rising,
-    "for_you": Recommended,
-    "save": Save,
+    "search": SearchTool,
+    "papers": PapersTool,
+    "related": RelatedTool,
+    "subjects": SubjectsTool,
+    "curve": CurveTool,
+    "rising": RisingTool,
+    "for_you": ForYouTool,
+    "save": SaveTool,
 }

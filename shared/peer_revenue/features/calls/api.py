@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from peer_revenue.features.calls.call import Direction, find_call, make_call, read_record
-from peer_revenue.features.calls.public import CallView, find_player, read_calls, view_of
+from peer_revenue.features.calls.public import CallView, call_view, find_player, read_calls
 from peer_revenue.features.trading.trading import Broker
 from peer_revenue.papers.stocks import find_stock
 from peer_revenue.runtime import current
@@ -49,7 +49,7 @@ def post_call(body: NewCall, key: OptionalKey = None) -> CallView:
     call = make_call(
         broker, account_id(), body.ticker, body.reason, paper, key or secrets.token_hex(), body.direction
     )
-    return view_of(broker.store, call)
+    return call_view(broker.store, call)
 
 
 def list_calls(
@@ -66,7 +66,7 @@ def list_calls(
 
 def get_call(id: str) -> Reply[CallView]:
     """One call."""
-    return Reply(view_of(current().store, find_call(current().store, id)), headers=ANY_ORIGIN)
+    return Reply(call_view(current().store, find_call(current().store, id)), headers=ANY_ORIGIN)
 
 
 def own_record() -> OwnCalls:

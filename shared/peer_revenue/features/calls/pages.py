@@ -4,12 +4,12 @@ from datetime import date
 
 from peer_revenue.features.calls.call import LISTINGS, find_call, move_in_words, read_record
 from peer_revenue.features.calls.nightly import change_between, course_of
-from peer_revenue.features.calls.public import find_player, read_calls, view_of
+from peer_revenue.features.calls.public import call_view, find_player, read_calls
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.paper import Paper
 from peer_revenue.papers.stocks import find_stock
 from peer_revenue.runtime import current
-from peer_revenue.web.charts import History, draw_histories
+from peer_revenue.web.charts import DailyValues, draw_histories
 from peer_revenue.web.paper_list import has_maths
 from peer_revenue.web.rendering import Page, page
 from peer_revenue.web.request import parameter, site_origin
@@ -20,7 +20,7 @@ CALLS_A_PAGE = 50
 def call_page(call_id: str) -> Page:
     store = current().store
     call = find_call(store, call_id)
-    view = view_of(store, call)
+    view = call_view(store, call)
     course = course_of(store, call) if call.after <= (read_calendar(store).passed or date.min) else []
     paper = Paper.find(store, call.paper) if call.paper else None
     return page(
@@ -32,7 +32,9 @@ def call_page(call_id: str) -> Page:
         course=course,
         to_go=LISTINGS - len(course[1:]),
         so_far=course[1:] and move_in_words(change_between(course[0], course[-1])),
-        chart=draw_histories([History("Index", {point.day: float(point.index or 0) for point in course})]),
+        chart=draw_histories(
+            [DailyValues("Index", {point.day: float(point.index or 0) for point in course})]
+        ),
         address=f"{site_origin()}/calls/{call.id}",
     )
 

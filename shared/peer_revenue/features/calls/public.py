@@ -76,7 +76,7 @@ def shown(store: Store, calls: Iterable[Call]) -> list[CallView]:
     ]
 
 
-def view_of(store: Store, call: Call) -> CallView:
+def call_view(store: Store, call: Call) -> CallView:
     for view in shown(store, [call]):
         return view
     raise no_such_call()
@@ -125,7 +125,7 @@ class CalledWord(NamedTuple):
     down: int
 
 
-def highlights(store: Store) -> tuple[list[CalledWord], list[CallView]]:
+def notable_calls(store: Store) -> tuple[list[CalledWord], list[CallView]]:
     """The words with most open calls, and the recent right calls whose words went furthest among all."""
     if not (items := store.query(CALLS, reverse=True, limit=SAMPLE)):
         return [], []

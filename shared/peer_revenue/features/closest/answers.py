@@ -138,7 +138,7 @@ def closest_to(
     # A model finds something for any letters at all, but a word or two that no paper has is a name or a slip.
     is_unknown = len(found.asked.stems) < 3 and not any(map(nearness.rarity, found.asked.stems))
     papers = [] if found.weak and is_unknown else found.papers
-    telling = words_of(question.prose, found.asked.stems)
+    telling = _words_with(question.prose, found.asked.stems)
     results = [explained(nearness, paper, found) for paper in papers]
     return Answer(results, found.weak, found.by_meaning, *reach(index, scope), telling)
 
@@ -156,11 +156,11 @@ def explained(nearness: Nearness, paper: Paper, found: Closest, near: str | None
 
     html = _ALL_BUT_MATHS.sub(lambda tag: tag[1] or " " * bool(tag[2]), paper.abstract_html)
     excerpt = max(islice(sentences(html), MOST_SENTENCES), key=nearness_of, default="")
-    shared = words_of(f"{paper.title_plain} {text_of(excerpt)}", asked)
+    shared = _words_with(f"{paper.title_plain} {text_of(excerpt)}", asked)
     return Near(paper, excerpt, shared, near)
 
 
-def words_of(text: str, stems: Collection[str]) -> list[str]:
+def _words_with(text: str, stems: Collection[str]) -> list[str]:
     words = [word for word in dict.fromkeys(tokens(text)) if word not in FUNCTION_WORDS]
     theirs = stemmer().analyze(" ".join(words))
     return [word for word, stem in zip(words, theirs, strict=True) if stem in stems]

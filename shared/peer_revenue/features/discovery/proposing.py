@@ -21,7 +21,7 @@ from peer_revenue.features.discovery.recent_papers import RecentPapers
 from peer_revenue.features.discovery.rules import opening
 from peer_revenue.features.discovery.rules.evidence import Declined
 from peer_revenue.features.discovery.rules.naming import is_name, mentions_of
-from peer_revenue.features.discovery.rules.review import check_size, new_family, review_proposal
+from peer_revenue.features.discovery.rules.review import check_not_too_common, new_family, review_proposal
 from peer_revenue.market.bursts import RECENT_LISTINGS
 from peer_revenue.market.money import four_places
 from peer_revenue.market.quote import DORMANT_BELOW
@@ -144,7 +144,7 @@ def vet(window: RecentPapers, phrase: str, waiting: Sequence[Proposal] = ()) -> 
         family = new_family(term, window.thesaurus, existing, is_phrase=is_phrase)
         # A term has lost its apostrophes, which the index reads in its own way.
         phrases = [phrase, *family.terms]
-        check_size(window.count(phrases))
+        check_not_too_common(window.count(phrases))
         word = review_proposal(family, window.texts(phrases, RECENT_LISTINGS), window.totals, existing, term)
         index = opening.for_proposal(window.count(word.forms), window.totals)
         if index < DORMANT_BELOW:

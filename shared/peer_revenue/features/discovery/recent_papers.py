@@ -55,7 +55,7 @@ class ListingTermsPart(Model):
     terms: list[str]
 
 
-def running_text(source: str) -> str:
+def rules_text(source: str) -> str:
     """Plain text for the rules. Most abstracts have no markup, and need not wait for the typesetter."""
     source = source[:LONGEST_TEXT].replace("-\n", "-")
     return matchable(typeset.prose(source) if _MARKUP.search(source) else " ".join(source.split()))
@@ -101,7 +101,7 @@ def _parts(store: Store, day: date) -> Iterator[Put]:
 
 
 def _joined_terms(paper: Paper) -> str:
-    terms = terms_of(running_text(paper.title), running_text(paper.abstract))
+    terms = terms_of(rules_text(paper.title), rules_text(paper.abstract))
     return SEPARATOR.join(sorted(terms)).encode()[:MAX_TERM_BYTES].decode(errors="ignore")
 
 
@@ -173,15 +173,15 @@ class RecentPapers:
         """A paper as the rules take it, if it voted in one of these listings."""
         if paper.counted_on is None or paper.counted_on not in self.ages:
             return None
-        return text_of(paper, self.ages[paper.counted_on])
+        return paper_text(paper, self.ages[paper.counted_on])
 
 
-def text_of(paper: Paper, age: int) -> PaperText:
+def paper_text(paper: Paper, age: int) -> PaperText:
     return PaperText(
         id=paper.id,
         age=age,
-        title=running_text(paper.title),
-        abstract=running_text(paper.abstract),
+        title=rules_text(paper.title),
+        abstract=rules_text(paper.abstract),
         authors=tuple(paper.names),
         category=paper.categories[0],
         comments=paper.comments or "",

@@ -22,7 +22,7 @@ from peer_revenue.search.index import Counts, Hits, SearchIndex
 from peer_revenue.search.marking import OPEN, mark, matching_authors
 from peer_revenue.search.opening import current_index
 from peer_revenue.search.query import InCategory, Query, Scope, WithMark, all_of, author_query, wanted_terms
-from peer_revenue.search.reading import Filter, filters_in
+from peer_revenue.search.reading import BareFilter, filters_in
 from peer_revenue.search.spelling import near_spelling
 from peer_revenue.store.base import Store
 from peer_revenue.text.sentences import sentence_spans
@@ -54,7 +54,7 @@ class Results:
     drawing: Drawing | None
     categories: list[tuple[str, int]]
     authors: list[tuple[str, int]]
-    filters: list[Filter]
+    filters: list[BareFilter]
     not_drawn: int = 0
     # Those that may be from before the first day, as only their month is known.
     undated: int = 0

@@ -203,10 +203,10 @@ def listing_terms(store: Store, listings: Listings) -> TermCounts:
     parts = _parts(listings)
     stored = {part.digest: part for part in TermsPart.get_many(store, map(TermsPart.key_of, parts)).values()}
     found = [(stored.get(_digest(ids)), ids) for ids in parts.values()]
-    return TermCounts.join([part.counts if part else read_terms(store, ids) for part, ids in found])
+    return TermCounts.join([part.counts if part else count_stored(store, ids) for part, ids in found])
 
 
-def read_terms(store: Store, ids: Sequence[str]) -> TermCounts:
+def count_stored(store: Store, ids: Sequence[str]) -> TermCounts:
     papers = read_papers(store, ids)
     return count_papers(map(papers.get, ids))
 
@@ -227,7 +227,7 @@ def store_recent_terms(store: Store, has_time: Callable[[], bool] = lambda: True
             if not has_time():
                 break
             packed, lengths = (
-                b64encode(one.astype("<u4").tobytes()).decode() for one in read_terms(store, ids)
+                b64encode(one.astype("<u4").tobytes()).decode() for one in count_stored(store, ids)
             )
             part = TermsPart(name=name, digest=_digest(ids), packed=packed, lengths=lengths)
             store.write([part.put_regardless()])

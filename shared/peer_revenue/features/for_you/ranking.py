@@ -37,7 +37,7 @@ from peer_revenue.features.for_you.terms import (
     count_papers,
     is_link,
     pairs_of,
-    term_of,
+    term_number,
 )
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.runtime import current
@@ -260,7 +260,7 @@ def _worth_a_look(
     asked = examples[:: len(examples) // MOST_EXAMPLES + 1]
     for example in asked:
         words = sorted(set(tokens(example.text)))
-        weights = example.vector.weights_of(np.array(list(map(term_of, words)), np.uint32))
+        weights = example.vector.weights_of(np.array(list(map(term_number, words)), np.uint32))
         heaviest = {
             words[at]: float(weights[at]) for at in np.argsort(-weights)[:WORDS_AN_EXAMPLE] if weights[at]
         }
@@ -296,7 +296,7 @@ def related_papers(store: Store, index: SearchIndex, paper: Paper, most: int) ->
     """The most alike first. Earlier and later papers share the places evenly, as far as each can fill its half."""
     abstract = " ".join(chunk for chunk in paper.abstract.split() if not is_link(chunk))
     words = [*tokens(paper.title), "and"] * TITLE_TIMES + tokens(abstract)
-    counts = Counter(word for word in words if term_of(word) != GAP)
+    counts = Counter(word for word in words if term_number(word) != GAP)
     rarity = {word: index.lexicon.rarity(index.doc_freq(word)) for word in counts}
     # A word that only this paper has would find nothing.
     shared = [word for word in counts if index.doc_freq(word) > 1] or list(counts)
@@ -324,7 +324,7 @@ def related_papers(store: Store, index: SearchIndex, paper: Paper, most: int) ->
 
 def _rarities(words: list[str], rarity: dict[str, float]) -> Vector:
     """Counting a pair in the index is slow, so it is taken to be a little rarer than its rarer word."""
-    terms = np.array(list(map(term_of, words)), np.uint32)
+    terms = np.array(list(map(term_number, words)), np.uint32)
     singles = np.array([rarity.get(word, 0) for word in words], np.float32)
     pairs = np.maximum(singles[:-1], singles[1:]) + np.minimum(singles[:-1], singles[1:]) / 2
     every, first = np.unique(np.concatenate([terms, pairs_of(terms)]), return_index=True)

@@ -10,7 +10,7 @@ import numpy as np
 from peer_revenue.arxiv.taxonomy import ARCHIVES, categories
 from peer_revenue.features.for_you.background import watched_category, watched_ticker
 from peer_revenue.features.for_you.scoring import GOOD, Example, Scored
-from peer_revenue.features.for_you.terms import GAP, Vector, pairs_of, words_of
+from peer_revenue.features.for_you.terms import GAP, Vector, chunk_words, pairs_of
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.search.interests import Wanted
 from peer_revenue.search.text import without_tex
@@ -56,7 +56,7 @@ def shared_phrases(paper: Paper, other: Vector) -> list[str]:
     # The abstract first, as a title has capitals that are not the words' own.
     abstract = without_tex(paper.abstract).split()
     chunks = [*abstract, ".", *without_tex(paper.title).split()]
-    words = list(map(words_of, chunks))
+    words = list(map(chunk_words, chunks))
     terms = np.fromiter(chain.from_iterable(words), np.uint32)
     singles, pairs = other.weights_of(terms).tolist(), other.weights_of(pairs_of(terms)).tolist()
     starts = [0, *accumulate(map(len, words))]

@@ -46,7 +46,7 @@ class TermCounts(NamedTuple):
         return cls(*(np.concatenate([nothing, *(part[field] for part in parts)]) for field in (0, 1)))
 
 
-def term_of(token: str) -> int:
+def term_number(token: str) -> int:
     if token in FUNCTION_WORDS or token.replace(".", "").isdigit():
         return GAP
     return crc32(token.encode()) & LARGEST_TERM or 1
@@ -63,20 +63,20 @@ def is_link(chunk: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 17)
-def words_of(chunk: str) -> tuple[int, ...]:
+def chunk_words(chunk: str) -> tuple[int, ...]:
     """Of what stands between two spaces."""
     if is_link(chunk):
         return (GAP,)
-    words = tuple(map(term_of, analyse_chunk(chunk)[0].split()))
+    words = tuple(map(term_number, analyse_chunk(chunk)[0].split()))
     return (GAP,) * (not chunk[0].isalnum()) + words + (GAP,) * (not chunk[-1].isalnum())
 
 
 def text_words(source: str) -> list[int]:
-    return [*chain.from_iterable(map(words_of, without_tex(source).split())), GAP]
+    return [*chain.from_iterable(map(chunk_words, without_tex(source).split())), GAP]
 
 
 def _paper_words(paper: Paper) -> list[int]:
-    categories = [word for name in paper.categories for word in (term_of(f"#{name}"), GAP)]
+    categories = [word for name in paper.categories for word in (term_number(f"#{name}"), GAP)]
     return text_words(paper.title) * TITLE_TIMES + categories * CATEGORY_TIMES + text_words(paper.abstract)
 
 

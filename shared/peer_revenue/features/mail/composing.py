@@ -14,7 +14,7 @@ from peer_revenue.features.mail.messages import Digest, MailedPaper, Section
 from peer_revenue.features.mail.subscription import Subscription
 from peer_revenue.features.results.looks import Seen
 from peer_revenue.features.results.news import news_since
-from peer_revenue.features.results.wording import sentences
+from peer_revenue.features.results.wording import in_sentences
 from peer_revenue.papers.lists import EVERYTHING, read_day_lists
 from peer_revenue.papers.paper import Paper
 from peer_revenue.runtime import Runtime
@@ -52,7 +52,7 @@ class Composer:
         is_news = (
             sections or news.gain or news.failed or news.orders or news.calls or account.portfolio.positions
         )
-        return Digest(since, self.until, sections, sentences(news) if is_news else [], news.seen, new)
+        return Digest(since, self.until, sections, in_sentences(news) if is_news else [], news.seen, new)
 
     def sections(self, interests: Interests, since: date, mailed: Collection[str] = ()) -> list[Section]:
         """A new paper is in the first section that has it, and in none if it has been `mailed` before."""

@@ -94,7 +94,7 @@ def _day(day: date) -> str:
     return f"{day.day} {day:%B}"
 
 
-def subject_of(digest: Digest) -> str:
+def subject_line(digest: Digest) -> str:
     if digest.since >= digest.until:
         return f"Your papers for {digest.until:%A} {_day(digest.until)}"
     if (digest.until - digest.since).days > LONGEST_NAMED_SPAN_DAYS:
@@ -111,7 +111,7 @@ def _wrapped(text: str) -> str:
 
 
 def render(template: str, **context: Any) -> str:
-    text = _templates.get_template(template).render(context, subject_of=subject_of, wrapped=_wrapped)
+    text = _templates.get_template(template).render(context, subject_line=subject_line, wrapped=_wrapped)
     return _UNPRINTABLE.sub("", text)
 
 
@@ -128,7 +128,7 @@ class Sender:
         return message.as_bytes(policy=UNFOLDED)
 
     def digest(self, subscription: Subscription, digest: Digest, now: datetime) -> bytes:
-        message = self._begin(subscription, subject_of(digest), now)
+        message = self._begin(subscription, subject_line(digest), now)
         link = self._link(UNSUBSCRIBE_PATH, subscription.unsubscribe_token)
         message["List-Unsubscribe"] = f"<{link}>"
         message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"

@@ -11,7 +11,7 @@ from peer_revenue.features.mail.composing import Composer
 from peer_revenue.features.mail.messages import Digest, render
 from peer_revenue.features.results.looks import Seen
 from peer_revenue.features.results.news import news_since
-from peer_revenue.features.results.wording import Sentence, sentences
+from peer_revenue.features.results.wording import Sentence, in_sentences
 from peer_revenue.features.trading.rankings import read_leaderboard
 from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.lists import EVERYTHING, read_day_lists
@@ -48,4 +48,4 @@ def _leaders_result(store: Store) -> list[Sentence]:
         return []
     account = read_account(store, standings[0].account_id)
     seen = Seen(day=previous_listing_day(board.day), entries=account.ledger_length)
-    return sentences(news_since(store, account, seen))
+    return in_sentences(news_since(store, account, seen))

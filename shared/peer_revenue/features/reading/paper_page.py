@@ -34,7 +34,7 @@ _LICENCE = re.compile(
 )
 
 
-class Shown(NamedTuple):
+class Detail(NamedTuple):
     text: str
     address: str | None = None
 
@@ -73,11 +73,11 @@ def _elsewhere(paper: Paper) -> dict[str, str]:
     return links
 
 
-def _details(paper: Paper) -> dict[str, list[Shown]]:
+def _details(paper: Paper) -> dict[str, list[Detail]]:
     """By heading, those that are known."""
     rows = {
         "Published in": _typed(paper.journal_ref),
-        "DOI": [Shown(doi, f"https://doi.org/{quote(doi)}") for doi in paper.dois] or _typed(paper.doi),
+        "DOI": [Detail(doi, f"https://doi.org/{quote(doi)}") for doi in paper.dois] or _typed(paper.doi),
         "Report number": _typed(paper.report_number),
         "MSC classes": _typed(paper.msc_class),
         "ACM classes": _typed(paper.acm_class),
@@ -86,13 +86,13 @@ def _details(paper: Paper) -> dict[str, list[Shown]]:
     return {heading: shown for heading, shown in rows.items() if shown}
 
 
-def _typed(source: str | None) -> list[Shown]:
-    return [Shown(typeset.plain(source))] if source else []
+def _typed(source: str | None) -> list[Detail]:
+    return [Detail(typeset.plain(source))] if source else []
 
 
-def _licence(address: str) -> Shown:
+def _licence(address: str) -> Detail:
     if not (match := _LICENCE.fullmatch(address)):
-        return Shown(address)
+        return Detail(address)
     if match["arxiv"]:
         name = "arXiv’s licence to distribute"
     else:
@@ -100,7 +100,7 @@ def _licence(address: str) -> Shown:
             match["terms"], f"CC {match['terms'].upper()}"
         )
         name = f"{terms} {match['edition'] or ''}".strip()
-    return Shown(name, f"https://{match['address']}")
+    return Detail(name, f"https://{match['address']}")
 
 
 def _citation_tags(paper: Paper) -> Tags:

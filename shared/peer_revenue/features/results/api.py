@@ -7,7 +7,7 @@ from pydantic import Field
 
 from peer_revenue.features.results.news import news_since, record_look
 from peer_revenue.features.results.profit import RowKind, read_profit
-from peer_revenue.features.results.wording import Sentence, headline, sentences
+from peer_revenue.features.results.wording import Sentence, headline, in_sentences
 from peer_revenue.market.portfolio import RANKED_AFTER
 from peer_revenue.papers.stocks import named_stocks
 from peer_revenue.runtime import current
@@ -64,7 +64,7 @@ def get_news() -> NewsView:
     return NewsView.of(
         news,
         headline=headline(news),
-        sentences=sentences(news),
+        sentences=in_sentences(news),
         rank=news.seen.place if news.seen else None,
         rank_before=news.place_before,
         provisional=not news.mark or news.mark.settlements < RANKED_AFTER,

@@ -31,7 +31,7 @@ def headline(news: News) -> str:
     return " ".join([*([_total(news)] if news.listings else []), *urgent[:1]])
 
 
-def sentences(news: News) -> list[Sentence]:
+def in_sentences(news: News) -> list[Sentence]:
     """All of it, starting with the gain if there is one to tell."""
     return [
         *([Sentence(text=_total(news))] if news.listings else []),

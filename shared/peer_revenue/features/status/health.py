@@ -41,7 +41,7 @@ def _places(runtime: Runtime, calendar: Calendar) -> dict[str, str]:
     imported = not calendar.follows_arxiv(offline=runtime.offline) and calendar.has_unsettled_papers
     if imported or calendar.settling or any(calendar.awaited.values()):
         places["settlement"] = f"{calendar.passed} {calendar.settling} {len(calendar.missing)}"
-    index = search.read_state(store)
+    index = search.read_index_state(store)
     if (index and index.rebuilding is not None) or has_notes(store):
         places["index"] = str(index and index.revision)
     return places
@@ -85,7 +85,7 @@ def find_faults(runtime: Runtime) -> dict[str, str]:
             faults[part] = (
                 f"The {part} has work waiting, and has not moved since {standstill.since:%Y-%m-%d %H:%M} UTC."
             )
-    index = search.read_state(store)
+    index = search.read_index_state(store)
     if calendar.latest and not (index and index.whole):
         faults.setdefault("index", "The search index is being built, and search is off.")
     return faults

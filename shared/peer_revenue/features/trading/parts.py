@@ -7,7 +7,7 @@ from pydantic import Field
 
 from peer_revenue.model import Model
 from peer_revenue.web.api import Body
-from peer_revenue.web.charts import History, draw_histories
+from peer_revenue.web.charts import DailyValues, draw_histories
 from peer_revenue.web.rendering import templates
 
 Day = Annotated[date, Field(ge=date(1991, 1, 1), le=date(2400, 1, 1))]
@@ -23,5 +23,5 @@ class Chart(Model):
 
 
 def worth_chart(body: Worths) -> Chart:
-    chart = draw_histories([History("Worth", {day: round(one, 2) for day, one in body.worth.items()})])
+    chart = draw_histories([DailyValues("Worth", {day: round(one, 2) for day, one in body.worth.items()})])
     return Chart(html=templates.get_template("parts/worth.html").render(chart=chart))

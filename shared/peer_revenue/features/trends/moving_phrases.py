@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from peer_revenue.features.discovery.recent_papers import SEPARATOR, RecentPapers, query_for, text_of
+from peer_revenue.features.discovery.recent_papers import SEPARATOR, RecentPapers, paper_text, query_for
 from peer_revenue.features.discovery.rules.evidence import (
     YEAR,
     Declined,
@@ -110,7 +110,7 @@ class PhraseFinder:
         chosen = [(census.ids[row], int(census.ages[row])) for row in rows[:: len(rows) // size + 1]]
         unread = dict(one for one in chosen if one not in self._texts)
         for paper in self.window.read(unread):
-            self._texts[paper.id, unread[paper.id]] = text_of(paper, unread[paper.id])
+            self._texts[paper.id, unread[paper.id]] = paper_text(paper, unread[paper.id])
         return [self._texts[one] for one in chosen if one in self._texts]
 
     def _count(self, term: str) -> _Found | None:

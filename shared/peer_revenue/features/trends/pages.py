@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from peer_revenue.arxiv.taxonomy import GROUPS
-from peer_revenue.features.calls.public import highlights
+from peer_revenue.features.calls.public import notable_calls
 from peer_revenue.features.trends.records import PHRASES, MovingPhrase, Period, Surge, read_phrase_trends
 from peer_revenue.papers.lists import EVERYTHING, find_category
 from peer_revenue.papers.paper import Paper, read_papers
@@ -36,7 +36,7 @@ def rising_page(name: str = "") -> Page:
         )
 
     # A word's index counts every category, so a call belongs to none.
-    most_called, best_calls = ([], []) if category else highlights(store)
+    most_called, best_calls = ([], []) if category else notable_calls(store)
     return page(
         "rising.html",
         most_called=most_called,

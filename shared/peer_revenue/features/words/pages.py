@@ -22,7 +22,7 @@ from peer_revenue.papers.stocks import (
 )
 from peer_revenue.runtime import current
 from peer_revenue.text.folding import fold
-from peer_revenue.web.charts import History, Step, draw_histories
+from peer_revenue.web.charts import DailyValues, OpeningStep, draw_histories
 from peer_revenue.web.formats import figure, full_date
 from peer_revenue.web.paper_list import read_paper_list
 from peer_revenue.web.quotes import QuoteRow, change
@@ -139,9 +139,9 @@ def _scale(stocks: Sequence[Stock]) -> str:
     return "log" if indexes and max(indexes) >= LOG_SCALE_FROM * min(indexes) else "linear"
 
 
-def _indexes(label: str, points: Sequence[HistoryPoint]) -> History:
+def _indexes(label: str, points: Sequence[HistoryPoint]) -> DailyValues:
     steps = (
-        Step(
+        OpeningStep(
             point.day,
             float(point.stepped_from),
             f"${point.ticker} added",
@@ -152,10 +152,10 @@ def _indexes(label: str, points: Sequence[HistoryPoint]) -> History:
         if point.stepped_from is not None
     )
     values = {point.day: float(point.index) for point in points if point.index is not None}
-    return History(label, values, step=next(steps, None))
+    return DailyValues(label, values, step=next(steps, None))
 
 
-def _prices(points: Sequence[HistoryPoint]) -> History:
+def _prices(points: Sequence[HistoryPoint]) -> DailyValues:
     """Dashed, so that the index shows through while there is no hype."""
     values = {point.day: float(point.price) for point in points if point.price is not None}
-    return History("Reopening price", values, dashed=True)
+    return DailyValues("Reopening price", values, dashed=True)

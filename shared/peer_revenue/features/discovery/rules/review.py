@@ -294,11 +294,11 @@ def screen(nominations: int, counts: Sequence[int], totals: Sequence[int]) -> fl
         raise Declined("no burst in abstracts")
     if nominations < MIN_TITLED * recent.papers:
         raise Declined("seldom in a title")
-    check_size(counts)
+    check_not_too_common(counts)
     return strength
 
 
-def check_size(counts: Sequence[int]) -> None:
+def check_not_too_common(counts: Sequence[int]) -> None:
     if sum(counts) > MAX_PAPERS:
         reason = f"it is too common, with over {MAX_PAPERS:,} papers in {len(counts)} listings"
         raise Declined(reason, "too_common", limit=MAX_PAPERS)
