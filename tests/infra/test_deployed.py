@@ -88,6 +88,7 @@ def test_every_public_route_answers_from_its_bundle_under_its_role(stack, functi
     }
     # The fake arXiv has no paper with an old-style id, nothing has been shared, and some routes want a parameter.
     absent = ("/api/v1/papers/hep-th/9901001", "/library/shared", "/library/shared.bib")
+    absent += (f"/calls/{paper}", f"/players/{paper}")
     assert {statuses.pop(path, 404) for path in absent} == {404}
     assert {path: status for path, status in statuses.items() if status not in (200, 302, 422)} == {}
     assert statuses["/api/v1/words/RSNG" if function == "feed" else f"/abs/{paper}"] == 200
@@ -135,7 +136,7 @@ def test_the_official_mcp_client_searches_by_meaning_and_saves_through_cloudfron
     calls += [("subjects", {}), ("for_you", {})]
     _, answers = converse(stack.emulator.url, calls, mode, Host=host, Authorization=f"Bearer {key}")
     assert all(isinstance(one, dict) for one in answers), answers
-    assert "reasoning" in answers[0]["papers"][0]["gist"]
+    assert "reasoning" in stack.api("GET", f"/papers/{answers[0]['papers'][0]['id']}").json()["abstract"]
     assert stack.api("GET", "/me/library?fields=id", **player).json()["papers"] == [paper]
     assert "thinking" not in stack.log("assistant")
 

@@ -164,15 +164,14 @@ def test_saving_needs_its_scope_and_adds_to_a_note_once(held):
     assert [one["id"] for one in ask(held, "for_you", read)["papers"]] == [one["id"] for one in ranked]
 
 
-def test_another_origin_a_stream_a_large_body_and_a_flood_are_refused(held, monkeypatch):
+def test_another_origin_a_stream_a_large_body_and_a_flood_are_refused(held):
     assert post(held, "rising", headers={"origin": "https://example.org"}).status == 403
     held.set(public_url="https://example.org")
     assert post(held, "rising", headers={"origin": "https://example.org"}).status == 200
     assert held.request("GET", "/mcp").status == 405
     assert post(held, "search", query="a" * 70_000).status == 413
     assert "The tools are search" in post(held, "buy").json["error"]["message"]
-    monkeypatch.setattr("peer_revenue.features.assistants.tools.Rising.cost", QUESTIONS.most)
-    assert "questions from one address" in ask(held, "rising")
+    assert "questions from one address" in [ask(held, "rising") for _ in range(QUESTIONS.most)][-1]
 
 
 def test_coverage_names_gaps_and_the_back_catalogue(world):

@@ -71,7 +71,7 @@ async def _call_tool(_: object, call: types.CallToolRequestParams) -> types.Call
 
 
 def _answer(tool: type[Tool], arguments: dict[str, Any]) -> str:
-    count_question(tool.cost)
+    count_question()
     known = [field.alias or name for name, field in tool.model_fields.items()]
     if unknown := [name for name in arguments if name not in known]:
         raise Invalid("unknown_parameter", f"There is no `{unknown[0][:40]}`. It takes {', '.join(known)}.")

@@ -61,8 +61,6 @@ def _rest(total: int, shown: int) -> str | None:
 
 class Tool(Body):
     writes: ClassVar[bool] = False
-    # How many questions it counts as, against the rate limit.
-    cost: ClassVar[int] = 1
 
     def answer(self) -> ToolAnswer:
         raise NotImplementedError
@@ -159,7 +157,6 @@ class SubjectsTool(Scoped):
     """What is going on: the papers of a day, a span or a search by words, sorted into named subjects, each with its
     most typical paper. By default, the newest day. Give a `subject` by name for its papers."""
 
-    cost = 5
     query: str = ""
     subject: str = ""
     limit: Most = USUAL_LIMIT

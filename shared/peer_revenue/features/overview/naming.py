@@ -76,10 +76,10 @@ def _noun_phrases(title: str) -> Iterator[str]:
 def phrase_names(papers: Sequence[Paper]) -> Iterator[SubjectName]:
     titles = [f" {analyse(paper.title)[0]} " for paper in papers]
     texts = [f"{title}. {analyse(paper.abstract)[0]} " for title, paper in zip(titles, papers, strict=True)]
-    having = defaultdict(list)
+    having = defaultdict(set)
     for place, text in enumerate(texts):
         for word in set(text.split()):
-            having[word].append(place)
+            having[word].add(place)
     offered = Counter(term for paper in papers for term in set(_noun_phrases(paper.title)))
     in_titles = set("".join(titles).split())
     for term in sorted({*offered, *(term for term in _market_terms() if term.split()[-1] in in_titles)}):
@@ -87,7 +87,8 @@ def phrase_names(papers: Sequence[Paper]) -> Iterator[SubjectName]:
         if not words or len(term) < 3 or term in _GENERAL or not _OF_A_PAPER.isdisjoint(words):
             continue
         key = f" {' '.join(words)} "
-        found = [place for place in min((having[word] for word in words), key=len) if key in texts[place]]
+        with_each = set.intersection(*(having[word] for word in words))
+        found = sorted(place for place in with_each if not words[1:] or key in texts[place])
         # A title may have only its initials.
         keys = (key, f" {''.join(word[0] for word in words)} " if words[1:] else key)
         bearers = {at: 1 if any(map(titles[at].__contains__, keys)) else IN_THE_ABSTRACT for at in found}

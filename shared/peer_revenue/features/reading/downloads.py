@@ -20,7 +20,7 @@ from peer_revenue.web.api import ANY_ORIGIN
 from peer_revenue.web.delivery import CACHE_BRIEFLY
 from peer_revenue.web.fields import Fields, chosen_fields
 
-# In base64 it is still within the 6 MB that a Lambda can return. About 8,000 whole entries fill it.
+# In base64 it is still within the 6 MB that a Lambda can return. About 7,500 whole entries fill it.
 MOST_BYTES, MOST_ENTRIES = 4_400_000, 15_000
 _NAME = re.compile(r"(?:(.+)-)?(\d{4}-\d\d(?:-\d\d)?)\.jsonl\.gz")
 _STORED = sorted([*Description.model_fields, "has_html"], key=lambda name: name not in ("id", "title"))
