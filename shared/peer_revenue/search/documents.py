@@ -16,7 +16,7 @@ from peer_revenue.search.habits import journal_keys, number_key
 from peer_revenue.search.text import analyse_plain, without_tex, written_forms
 from peer_revenue.text.terms import FUNCTION_WORDS
 
-# Raise it with any change to the fields, or to how text and names are folded. Indexes are then rebuilt.
+# Raise it with any change to the fields, the marks, or how text and names are folded. Indexes are then rebuilt.
 VERSION = 5
 # For a field that is only counted, and never searched.
 _COUNTED = "counted"
