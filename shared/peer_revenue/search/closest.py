@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 from weakref import proxy
 
 import numpy as np
-from tantivy import DocAddress, Filter, Occur, TextAnalyzerBuilder, Tokenizer
+from tantivy import DocAddress, Occur
 from tantivy import Query as Q
 
 from peer_revenue.errors import NotReady
 from peer_revenue.papers.paper import Paper, read_papers
-from peer_revenue.search.documents import fingerprint, schema, stemmer
+from peer_revenue.search.documents import fingerprint, rough_stems, schema, stemmer
 from peer_revenue.search.embedding import embedded_text
 from peer_revenue.search.index import SearchIndex
 from peer_revenue.search.query import EVERY_PAPER, EVERYWHERE, Query, Scope
@@ -76,11 +76,6 @@ class Closest:
     weak: bool = False
     # The share of the papers in scope that were compared by their vectors.
     by_meaning: float = 0
-
-
-_rough = TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.lowercase()).filter(Filter.stemmer("english"))
-# Much quicker than the index's own rules, and nearly the same. What the index lacks has no weight.
-rough_stems = _rough.build().analyze
 
 
 def stems_of(text: str) -> Weights:

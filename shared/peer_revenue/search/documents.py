@@ -52,6 +52,11 @@ def stemmer() -> tantivy.TextAnalyzer:
     return builder.filter(idle).filter(tantivy.Filter.stemmer("english")).build()
 
 
+_rough = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple()).filter(tantivy.Filter.lowercase())
+# Much quicker than the index's own rules, and nearly the same. What the index lacks has no weight.
+rough_stems = _rough.filter(tantivy.Filter.stemmer("english")).build().analyze
+
+
 def register_tokenizers(index: tantivy.Index) -> None:
     index.register_tokenizer("stems", stemmer())
     whole = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw())

@@ -1,6 +1,8 @@
 import gzip
 import random
 import string
+import subprocess
+import sys
 from datetime import date
 from urllib.parse import quote, urlencode
 
@@ -261,3 +263,8 @@ def test_pages_of_long_papers_with_many_authors_stay_within_the_budget(world):
         page = world.request("GET", target).text
         assert page.count("<article") == 25
         assert len(gzip.compress(page.encode())) <= 60_000
+
+
+def test_the_pages_of_a_search_start_without_numpy():
+    code = "import sys, peer_revenue.features.finding.watching; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

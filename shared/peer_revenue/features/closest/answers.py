@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import accumulate, islice
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from peer_revenue.accounts.throttle import Limit, RateWindow
 from peer_revenue.errors import Invalid
 from peer_revenue.papers.paper import Paper, read_papers
 from peer_revenue.runtime import current
-from peer_revenue.search.closest import Closest, Nearness, rough_stems
-from peer_revenue.search.documents import stemmer
+from peer_revenue.search.documents import rough_stems, stemmer
 from peer_revenue.search.grammar import CLOSEST, parse_query
 from peer_revenue.search.index import SearchIndex, Sort
 from peer_revenue.search.marking import mark, text_of
@@ -27,6 +27,9 @@ from peer_revenue.store.base import Store
 from peer_revenue.text.sentences import sentences
 from peer_revenue.text.terms import FUNCTION_WORDS
 from peer_revenue.web.request import client_address
+
+if TYPE_CHECKING:
+    from peer_revenue.search.closest import Closest, Nearness
 
 # A search with fewer hits than this, or with this many words, goes on with the closest papers.
 FEW_HITS, A_SENTENCE = 10, 6
@@ -132,6 +135,9 @@ def going_on(
 def closest_to(
     index: SearchIndex, text: str, scope: Scope, limit: int, without: Collection[Paper] = ()
 ) -> Answer:
+    # Here, so that a search with enough hits starts without numpy.
+    from peer_revenue.search.closest import Nearness
+
     question = read_question(text)
     nearness = Nearness(current().store, current().files, index, scope, question.rules)
     found = nearness.closest_to_text(question.prose, limit, without)
@@ -143,7 +149,7 @@ def closest_to(
     return Answer(results, found.weak, found.by_meaning, *reach(index, scope), telling)
 
 
-def explained(nearness: Nearness, paper: Paper, found: Closest, near: str | None = None) -> Near:
+def explained(nearness: "Nearness", paper: Paper, found: "Closest", near: str | None = None) -> Near:
     """The words that a subject was widened by count too, as a question is often in other words than its answer."""
     asked, widened = found.asked.stems, found.widened.stems
 
