@@ -1,5 +1,6 @@
 """Searching and counting. Get a `SearchIndex` from `opening`."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
@@ -65,6 +66,11 @@ class Counts:
     # The most frequent first.
     categories: list[tuple[str, int]]
     authors: list[tuple[str, int]]
+
+    @property
+    def by_day(self) -> dict[date, int]:
+        """Oldest first. As in a list by date, a paper that is known only by its month stands on the first."""
+        return dict(sorted((Counter(self.days) + Counter(self.months)).items()))
 
 
 class SearchIndex:

@@ -112,3 +112,8 @@ def _bare_id(text: str) -> str:
 
 
 PaperId = Annotated[str, Field(max_length=200, examples=["2507.06261"]), AfterValidator(_bare_id)]
+
+
+def not_a_formula(cell: str) -> str:
+    """For a CSV file. A spreadsheet would run a cell that starts like one."""
+    return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@")) else cell

@@ -155,10 +155,10 @@ def explained(nearness: "Nearness", paper: Paper, found: "Closest", near: str | 
 
     def nearness_of(sentence: str) -> float:
         stems = rough_stems(text_of(sentence) if "<" in sentence else sentence)
-        shared = widened.keys() & stems
-        return sum((asked.get(one, 0) + widened[one]) * nearness.rarity(one) for one in shared) / (
-            len(stems) + 30
+        weights = (
+            (asked.get(one, 0) + widened[one]) * nearness.rarity(one) for one in widened.keys() & stems
         )
+        return sum(weights) / (len(stems) + 30)
 
     html = _ALL_BUT_MATHS.sub(lambda tag: tag[1] or " " * bool(tag[2]), paper.abstract_html)
     excerpt = max(islice(sentences(html), MOST_SENTENCES), key=nearness_of, default="")
@@ -175,9 +175,8 @@ def _words_with(text: str, stems: Collection[str]) -> list[str]:
 def reach(index: SearchIndex, scope: Scope) -> tuple[int, date | None]:
     def find() -> tuple[int, date | None]:
         totals = index.totals(scope)
-        dated = sorted([*totals.days.items(), *totals.months.items()])
-        so_far = zip(dated, accumulate(papers for _, papers in dated), strict=True)
-        return totals.total, next((day for (day, _), n in so_far if n > STRAYS * totals.total), None)
+        so_far = zip(days := totals.by_day, accumulate(days.values()), strict=True)
+        return totals.total, next((day for day, n in so_far if n > STRAYS * totals.total), None)
 
     return index.lexicon.remember(("reach", scope, index.looked_back_to), find)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from peer_revenue.errors import Refusal
 from peer_revenue.features.closest.answers import Answer, Near, count_question, going_on, search_then_closest
@@ -35,7 +36,7 @@ class Listed:
     def why(self) -> dict[str, Near]:
         return {one.paper.id: one for one in self.answer.results}
 
-    @property
+    @cached_property
     def rows(self) -> list[PaperRow]:
         return [_row(one.paper, one.marked) for one in self.answer.results]
 

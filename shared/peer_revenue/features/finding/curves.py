@@ -26,6 +26,7 @@ from peer_revenue.search.habits import WIDE_COMMA
 from peer_revenue.search.opening import current_index
 from peer_revenue.search.query import Query, any_of, author_query, phrase_query
 from peer_revenue.search.scope import Period
+from peer_revenue.web.api import not_a_formula
 from peer_revenue.web.atom import xml_safe
 from peer_revenue.web.charts import Drawing, Series, chance, draw, share
 from peer_revenue.web.delivery import CACHE_BRIEFLY
@@ -71,8 +72,7 @@ def curve_data() -> Page:
     rows = csv.writer(text)
     rows.writerow(COLUMNS)
     for term in comparison.terms:
-        # A spreadsheet would run a cell that starts like a formula.
-        label = "'" * term.text.startswith(tuple("=+-@")) + term.text
+        label = not_a_formula(term.text)
         for point in term.points:
             rates = (f"{rate:.3f}" for rate in (share(point), *chance(point)))
             counts = (point.period, point.papers, point.total)
@@ -160,7 +160,7 @@ def compare(form: SearchForm) -> Comparison:
     for text, query in zip(texts, queries, strict=True):
         trend = curve(store, index, query, form.scope, by)
         by = trend.by
-        word = next((one for one in directory.named(text) if one.ticker), None)
+        word = directory.word_named(text)
         terms.append(Term(text.replace(WIDE_COMMA, ","), trend.points, trend.undated, word))
     return Comparison(form, str(by), terms)
 

@@ -63,6 +63,9 @@ class Directory:
         """All that have the text as a name or a form."""
         return list(self._by_spelling.get(_spelling_of(text), {}).values())
 
+    def word_named(self, text: str) -> Destination | None:
+        return next((place for place in self.named(text) if place.ticker), None)
+
 
 def read_directory(store: Store, calendar: Calendar) -> Directory:
     return _directory(store, calendar.vocabulary, calendar.settled)

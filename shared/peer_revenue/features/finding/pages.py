@@ -141,7 +141,7 @@ def _search(index: SearchIndex, form: SearchForm) -> Results:
 
 def years_held(totals: Counts) -> str:
     papers: Counter[int] = Counter()
-    for day, count in (*totals.days.items(), *totals.months.items()):
+    for day, count in totals.by_day.items():
         papers[day.year] += count
     if not papers:
         return "No papers are held here yet."

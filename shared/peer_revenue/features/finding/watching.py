@@ -1,6 +1,5 @@
 """New papers for searches and authors: an Atom feed, and a page of all that a reader watches."""
 
-from collections import Counter
 from dataclasses import replace
 from datetime import date, timedelta
 from itertools import accumulate
@@ -118,9 +117,8 @@ def recent_counts(body: Watched) -> RecentCounts:
 
 
 def _by_day(index: SearchIndex, query: Query, scope: Scope) -> dict[date, int]:
-    """Newest first. As in a list by date, a paper that is known only by its month stands on the first."""
-    counts = index.counts(query, scope, authors=0)
-    return dict(sorted((Counter(counts.days) + Counter(counts.months)).items(), reverse=True))
+    """Newest first."""
+    return dict(reversed(index.counts(query, scope, authors=0).by_day.items()))
 
 
 def search_feed() -> Page:

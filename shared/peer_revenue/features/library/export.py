@@ -13,6 +13,7 @@ from peer_revenue.arxiv.ids import parse_id
 from peer_revenue.features.library.saved import LONGEST_JOINED_NOTE, LONGEST_TAG, MOST_TAGS
 from peer_revenue.model import Model
 from peer_revenue.papers.paper import Paper
+from peer_revenue.web.api import not_a_formula
 from peer_revenue.web.tex.bibtex import MOST_AUTHORS, bibtex_entry
 
 Format = Literal["bibtex", "csv", "markdown"]
@@ -20,7 +21,6 @@ COLUMNS = ("id", "title", "authors", "appeared", "categories", "journal", "doi",
 OWN_COLUMNS = ("saved", "read", "tags", "note")
 # A spreadsheet's cell holds 32,767 characters, which a collaboration would pass.
 AUTHORS_IN_A_CELL, AUTHORS_IN_MARKDOWN = 500, 10
-_FORMULA = re.compile(r"\s*[=+\-@]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>&~$|#]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 
 
@@ -51,7 +51,7 @@ def exported(
         # Without the byte order mark, Excel misreads accents.
         text.write("\ufeff")
         rows.writerow([*COLUMNS, *OWN_COLUMNS])
-    rows.writerows(map(_not_a_formula, _cells(one, papers.get(one.id))) for one in saved)
+    rows.writerows(map(not_a_formula, _cells(one, papers.get(one.id))) for one in saved)
     return text.getvalue()
 
 
@@ -80,10 +80,6 @@ def _cells(saved: ExportedPaper, paper: Paper | None) -> Iterable[str]:
         }
     own = (str(saved.saved or ""), "yes" if saved.read else "no", ", ".join(saved.tags), saved.note)
     return [*(known.get(column, "") for column in COLUMNS), *own]
-
-
-def _not_a_formula(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 def _plain(text: str) -> str:

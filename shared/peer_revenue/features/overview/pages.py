@@ -60,5 +60,5 @@ def _card(subject: NamedSubject, rows: list[PaperRow], asked: SearchForm, direct
     if subject.name == OTHER:
         return Card(subject, rows, None, None)
     term = f"cat:{subject.category}" if subject.category else f'"{subject.name}"'
-    word = next((place for place in directory.named(subject.name) if place.ticker), None)
+    word = directory.word_named(subject.name)
     return Card(subject, rows, SearchForm(as_one_term(asked.within(term)), asked.category), word)
