@@ -102,7 +102,7 @@ def test_a_second_tab_follows_the_account_and_never_acts_as_one_that_it_does_not
 
     # The cookie changes with no word to the page, as when the answer to a sign-in is cut short.
     page.context.add_cookies([page.context.cookies()[0] | {"value": token_of(site)}])
-    page.evaluate("document.querySelector('#new-key input').value = 'bot'")
+    page.evaluate("document.querySelector('#new-key [name=name]').value = 'bot'")
     page.evaluate("document.querySelector('#new-key').requestSubmit()")
     expect(page.locator("#ended")).to_be_visible()
     assert site.get("/me/keys", token_of(site))["keys"] == []
