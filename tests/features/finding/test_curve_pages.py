@@ -35,7 +35,7 @@ def test_a_comma_separates_phrases_except_between_quotation_marks():
 
 
 def test_a_search_draws_its_counts_and_leads_to_the_same_curve(weeks):
-    page = html.fromstring(get(weeks, "/search", q="gossip, about", category="cs.DC").text)
+    page = html.fromstring(get(weeks, "/search", q="gossip OR reasoning, about", category="cs.DC").text)
     counts = page.xpath("//figure//rect/title/text()")
     assert counts[-1] == "8 Sep 2025: 4 of 10 papers, or 400.0 per 1,000"
     larger = html.fromstring(weeks.request("GET", page.xpath("//figcaption/a/@href")[0]).text)
