@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
@@ -155,10 +155,13 @@ class Nearness:
             vector = unit(np.sum([len(one) * self.model.vector(" ".join(one)) for one in pieces], axis=0))
         return Subject(self.telling(stems_of(text)), vector)
 
+    def best_of(self, stems: Mapping[str, float]) -> Weights:
+        best = sorted(stems, key=lambda one: -stems[one] * self.rarity(one))[:BEST_STEMS]
+        return {one: stems[one] for one in best}
+
     def telling(self, stems: Weights) -> Weights:
         """The best of them. BM25 makes too much of a rare word, which here is often only the asker's own."""
-        best = sorted(stems, key=lambda one: -stems[one] * self.rarity(one))[:BEST_STEMS]
-        return {one: stems[one] / (self.rarity(one) or self._rarest) ** 0.5 for one in best}
+        return {one: n / (self.rarity(one) or self._rarest) ** 0.5 for one, n in self.best_of(stems).items()}
 
     def subjects_of(self, papers: Sequence[Paper]) -> list[Subject]:
         """They need no model."""

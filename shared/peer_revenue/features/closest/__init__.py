@@ -5,7 +5,7 @@ from peer_revenue.web.declaration import Feature, api, form, page
 FEATURE = Feature(
     search=[
         api("POST /closest", "api.post_closest"),
-        page("/closest", "pages.asking_page"),
+        page("/closest", "pages.closest_page"),
         form("/closest", "pages.answer_page", "q category from to sort"),
     ]
 )

@@ -29,7 +29,7 @@ from peer_revenue.text.terms import FUNCTION_WORDS
 from peer_revenue.web.request import client_address
 
 if TYPE_CHECKING:
-    from peer_revenue.search.closest import Closest, Nearness
+    from peer_revenue.search.closest import Nearness, Weights
 
 # A search with fewer hits than this, or with this many words, goes on with the closest papers.
 FEW_HITS, A_SENTENCE = 10, 6
@@ -145,13 +145,14 @@ def closest_to(
     is_unknown = len(found.asked.stems) < 3 and not any(map(nearness.rarity, found.asked.stems))
     papers = [] if found.weak and is_unknown else found.papers
     telling = _words_with(question.prose, found.asked.stems)
-    results = [explained(nearness, paper, found) for paper in papers]
+    results = [explained(nearness, paper, found.asked.stems, found.widened.stems) for paper in papers]
     return Answer(results, found.weak, found.by_meaning, *reach(index, scope), telling)
 
 
-def explained(nearness: "Nearness", paper: Paper, found: "Closest", near: str | None = None) -> Near:
+def explained(
+    nearness: "Nearness", paper: Paper, asked: "Weights", widened: "Weights", near: str | None = None
+) -> Near:
     """The words that a subject was widened by count too, as a question is often in other words than its answer."""
-    asked, widened = found.asked.stems, found.widened.stems
 
     def nearness_of(sentence: str) -> float:
         stems = rough_stems(text_of(sentence) if "<" in sentence else sentence)

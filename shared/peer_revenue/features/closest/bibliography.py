@@ -10,7 +10,7 @@ from peer_revenue.errors import Invalid
 from peer_revenue.features.closest.answers import Answer, count_question, explained, reach
 from peer_revenue.papers.paper import Paper
 from peer_revenue.runtime import current
-from peer_revenue.search.closest import BEST_STEMS, WEAK, Closest, Nearness, Subject, stems_of
+from peer_revenue.search.closest import WEAK, Nearness, Subject, stems_of
 from peer_revenue.search.opening import current_index
 from peer_revenue.search.query import EVERYWHERE
 from peer_revenue.search.sentence_model import Floats, unit
@@ -43,8 +43,7 @@ def missing_from(papers: Sequence[Paper], titles: Sequence[str], limit: int) -> 
     nearest = _likeness(nearness, nearness.subjects_of(missing), entries).argmax(axis=1)
     results, best = [], 0.0
     for paper, at in zip(missing, nearest, strict=True):
-        title = Subject(stems_of(names[at]), None)
-        results.append(explained(nearness, paper, Closest([], title, entries[at]), names[at]))
+        results.append(explained(nearness, paper, stems_of(names[at]), entries[at].stems, names[at]))
         best = max(best, *nearness.fit(entries[at], [paper]))
     return Answer(results, best < WEAK, nearness.share, *reach(index, EVERYWHERE))
 
@@ -80,5 +79,4 @@ def _together(nearness: Nearness, members: list[Subject]) -> Subject:
     for one in members:
         stems.update(one.stems)
     vectors = [one.vector for one in members if one.vector is not None]
-    best = sorted(stems, key=lambda one: -stems[one] * nearness.rarity(one))[:BEST_STEMS]
-    return Subject({one: stems[one] for one in best}, unit(np.sum(vectors, axis=0)) if vectors else None)
+    return Subject(nearness.best_of(stems), unit(np.sum(vectors, axis=0)) if vectors else None)

@@ -65,10 +65,6 @@ def _listed(answer: Answer | None, text: str, category: str | None) -> Listed | 
     return Listed(answer, f"closest:{f'cat:{category} ' if category else ''}{text.removeprefix('closest:')}")
 
 
-def asking_page() -> Page:
-    return closest_page()
-
-
 def answer_page() -> Page:
     text, kept = parameter("q"), {name: parameter(name) for name in ("category", "from", "to")}
     if len(text) <= LONGEST_IN_AN_ADDRESS and request().method == "POST":
