@@ -51,6 +51,8 @@ class Function(Construct):
             role=role,
             log_group=log,
             environment={
+                # No function has more than one core's time, and numpy's idle threads would spend it.
+                "OPENBLAS_NUM_THREADS": "1",
                 "PEER_REVENUE_TABLE": table.table_name,
                 "PEER_REVENUE_READ_ONLY": str(name in READERS).lower(),
                 "PEER_REVENUE_OFFLINE": str(settings.offline).lower(),

@@ -1,1 +1,6 @@
 """The `peer-revenue` command, and the local stand-ins for the scheduler, the stream and API Gateway."""
+
+import os
+
+# Before numpy loads. Workers share the cores, and its idle threads spin: sorting a month took 40% more CPU.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
