@@ -5,9 +5,16 @@ import pytest
 
 from peer_revenue.cli import importing
 from peer_revenue.cli.importing import indexing_alongside
+from peer_revenue.cli.stand_ins import run_pricer
+from peer_revenue.features.overview.subjects import DaySubjects
 from peer_revenue.papers.catalogue import store_metadata
 from peer_revenue.papers.changes import BULK, read_notes
+from peer_revenue.papers.intake import record_listing
+from peer_revenue.pipeline import steps
+from peer_revenue.search import writing
+from peer_revenue.search.state import read_state
 from tests.support.searching import found, old_papers
+from tests.support.world import MONDAY, listing
 
 
 @pytest.fixture(autouse=True)
@@ -17,11 +24,10 @@ def _at_once(monkeypatch):
 
 
 def test_papers_are_indexed_while_the_import_goes_on(world):
-    before, deadline = multiprocessing.active_children(), time.monotonic() + 60
+    before = multiprocessing.active_children()
     with indexing_alongside(world.store):
         store_metadata(world.store, old_papers(3))
-        while read_notes(world.store, BULK, 1) and time.monotonic() < deadline:
-            time.sleep(0.05)
+        wait_until(lambda: not read_notes(world.store, BULK, 1))
     assert len(found(world.store, world.runtime.files)) == 3
     assert multiprocessing.active_children() == before
 
@@ -34,3 +40,23 @@ def test_an_interrupted_import_leaves_no_process(world):
         raise KeyboardInterrupt
     (process := started.pop()).join(60)
     assert process.exitcode == -9
+
+
+def test_a_listing_is_indexed_once_and_then_sorted_into_subjects(world, monkeypatch):
+    """The pricer comes to the index while the other process has it, and waits."""
+    pricer_indexed = []
+    monkeypatch.setattr(writing, "segments_of", lambda *args, **_: pricer_indexed.append(args))
+    with indexing_alongside(world.store):
+        monkeypatch.setattr(steps, "_resolve", lambda *_: wait_until(lambda: read_state(world.store)))
+        record_listing(world.store, MONDAY, listing(MONDAY), "import")
+        run_pricer(world.store)
+        assert len(found(world.store, world.runtime.files)) == 25
+        wait_until(lambda: DaySubjects.find(world.store, "all", MONDAY))
+    assert not pricer_indexed
+
+
+def wait_until(check):
+    deadline = time.monotonic() + 60
+    while not check():
+        assert time.monotonic() < deadline
+        time.sleep(0.002)

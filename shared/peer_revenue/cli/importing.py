@@ -9,12 +9,14 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from datetime import date
 from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
+from filelock import BaseFileLock, FileLock
 
 from peer_revenue.cli.file_import.catalogue import CatalogueImport
 from peer_revenue.cli.file_import.listing_files import ListingReader, Spool
@@ -24,9 +26,10 @@ from peer_revenue.cli.stand_ins import run_indexer, run_pricer
 from peer_revenue.cli.stores import with_store
 from peer_revenue.features.for_you.background import store_recent_terms
 from peer_revenue.features.overview.subjects import store_recent_subjects
+from peer_revenue.papers.calendar import read_calendar
 from peer_revenue.papers.changes import has_notes
 from peer_revenue.papers.intake import arriving_ids
-from peer_revenue.runtime import Runtime
+from peer_revenue.runtime import Runtime, configure, current
 from peer_revenue.search.indexing import update_index
 from peer_revenue.store.base import Store
 from peer_revenue.store.sqlite import SqliteStore
@@ -57,7 +60,7 @@ def import_(store: Store, paths: tuple[Path, ...], since: int | None, allow_gap:
             run_indexer(store)
             with indexing_alongside(store):
                 import_listings(store, spool, redate=redate)
-            store_recent_terms(store)
+                store_recent_terms(store)
             store_recent_subjects(store)
     if catalogue:
         _import_catalogue(store, catalogue, first)
@@ -105,19 +108,21 @@ def _import_catalogue(store: Store, files: list[SavedFile], first: date) -> None
 
 # A shorter import is over before a process has started.
 START_AFTER_SECONDS = 3.0
-LOOK_EVERY_SECONDS = 0.05
+LOOK_EVERY_SECONDS = 0.02
 
 
 @contextmanager
 def indexing_alongside(store: Store) -> Iterator[None]:
     """During a long import, a second process indexes the papers while the first typesets and settles them.
 
+    Once the last listing has settled, it sorts the newest into subjects while the first finds what is rising.
     It only saves time: whatever it leaves undone, the import does itself.
     """
     # A table has the stack's indexer.
     if not isinstance(store, SqliteStore) or os.cpu_count() == 1:
         yield
         return
+    configure(replace(current(), turn_to_index=_turn_to_index(store)))
     context = multiprocessing.get_context("spawn")
     theirs, ours = context.Pipe(duplex=False)
     process = context.Process(target=_index_until_closed, args=(store.path, theirs), daemon=True)
@@ -136,6 +141,10 @@ def indexing_alongside(store: Store) -> Iterator[None]:
             process.kill()
 
 
+def _turn_to_index(store: SqliteStore) -> BaseFileLock:
+    return FileLock(store.path.with_suffix(".import-lock"), poll_interval=0.005)
+
+
 def _index_until_closed(path: Path, pipe: Connection) -> None:
     """The pipe closes even if the import is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -146,7 +155,10 @@ def _index_until_closed(path: Path, pipe: Connection) -> None:
         while files and not pipe.poll(LOOK_EVERY_SECONDS):
             # A listing that is still being stored would be split into small segments.
             if has_notes(store) and not arriving_ids(store):
-                update_index(store, files, lambda: not pipe.poll())
+                with _turn_to_index(store):
+                    update_index(store, files, lambda: not pipe.poll())
+            elif not read_calendar(store).awaited:
+                store_recent_subjects(store, lambda: not (pipe.poll() or has_notes(store)))
 
 
 M_ARENA_MAX = -8

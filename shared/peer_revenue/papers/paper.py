@@ -54,7 +54,7 @@ class Rendering(Model):
     abstract_html: str | None = None
     comments_html: str | None = None
     # By position, the authors whose names were written in TeX.
-    names: dict[int, str] = {}
+    names: dict[int, str] = Field(default_factory=dict)
 
 
 class DatedText(Model):

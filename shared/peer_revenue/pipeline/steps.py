@@ -7,6 +7,7 @@ It does whatever the calendar shows to be undone, so it need not be told what wo
 
 import logging
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from datetime import date
 
 from peer_revenue.features.calls.nightly import resolve_calls
@@ -24,7 +25,12 @@ from peer_revenue.store.retry import retried
 log = logging.getLogger(__name__)
 
 
-def catch_up(broker: Broker, has_time: Callable[[], bool] = lambda: True, files: Files | None = None) -> None:
+def catch_up(
+    broker: Broker,
+    has_time: Callable[[], bool] = lambda: True,
+    files: Files | None = None,
+    turn_to_index: AbstractContextManager[object] | None = None,
+) -> None:
     """Publishes and settles all that can be, then reopens. Out of time, it stops between two steps."""
     store = broker.store
     calendar = read_calendar(store)
@@ -35,7 +41,8 @@ def catch_up(broker: Broker, has_time: Callable[[], bool] = lambda: True, files:
         pass
     reopen_market(broker, has_time)
     _resolve(store, has_time)
-    _index(store, files)
+    with turn_to_index or nullcontext():
+        _index(store, files)
     _discover(store, files)
     update_labs(store, has_time)
 
