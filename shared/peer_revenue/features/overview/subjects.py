@@ -20,6 +20,7 @@ from peer_revenue.store.retry import batched, retried
 
 # More than arXiv's largest day. Of more papers, this many are sorted.
 MOST_SORTED = 3000
+PAPERS_A_READ = 100
 # Sorting takes up to seconds, so a request is charged for it as so many questions, and may be refused.
 PAPERS_A_QUESTION = 75
 Charge = Callable[[int], None]
@@ -109,7 +110,7 @@ def _texts(store: Store, ids: Sequence[str]) -> list[Paper]:
             abstract=paper.abstract[: LONGEST_ABSTRACT // 5],
             authors=[],
         )
-        for batch in batched(ids, 100)
+        for batch in batched(ids, PAPERS_A_READ)
         for paper in read_papers(store, batch).values()
     ]
 
