@@ -12,7 +12,7 @@ from peer_revenue.papers.changes import BULK, read_notes
 from peer_revenue.papers.intake import record_listing
 from peer_revenue.pipeline import steps
 from peer_revenue.search import writing
-from peer_revenue.search.state import read_state
+from peer_revenue.search.state import read_index_state
 from tests.support.searching import found, old_papers
 from tests.support.world import MONDAY, listing
 
@@ -47,7 +47,7 @@ def test_a_listing_is_indexed_once_and_then_sorted_into_subjects(world, monkeypa
     pricer_indexed = []
     monkeypatch.setattr(writing, "segments_of", lambda *args, **_: pricer_indexed.append(args))
     with indexing_alongside(world.store):
-        monkeypatch.setattr(steps, "_resolve", lambda *_: wait_until(lambda: read_state(world.store)))
+        monkeypatch.setattr(steps, "_resolve", lambda *_: wait_until(lambda: read_index_state(world.store)))
         record_listing(world.store, MONDAY, listing(MONDAY), "import")
         run_pricer(world.store)
         assert len(found(world.store, world.runtime.files)) == 25
