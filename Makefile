@@ -6,7 +6,7 @@ LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --genera
 WITH_NODE := PATH="$(CURDIR)/$(BIN):$$PATH"
 CDK := $(WITH_NODE) CDK_DISABLE_CLI_TELEMETRY=true CDK_DISABLE_VERSION_CHECK=1 .venv/cdk/node_modules/.bin/cdk
 
-.PHONY: setup run demo test emulator lint bench synth bootstrap diff deploy destroy lock
+.PHONY: setup run demo test emulator lint docs bench synth bootstrap diff deploy destroy lock
 
 setup: .venv/runtime.done
 
@@ -29,6 +29,9 @@ lint: .venv/test.done .venv/biome.done
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(WITH_NODE) .venv/biome/node_modules/.bin/biome ci --error-on-warnings
+
+docs: setup
+	$(BIN)/python -m docs.reference
 
 bench: .venv/bench.done emulator
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 import pytest
 
+from docs import reference
 from peer_revenue.cli.main import main
 from peer_revenue.web.declaration import API
 from tests.support.server import serving
@@ -48,7 +49,24 @@ def test_the_api_examples_give_the_replies_shown(world, tmp_path):
 def test_the_manual_has_the_routes_that_the_api_has(world):
     paths = world.get("/openapi.json")["paths"]
     routes = {f"{method.upper()} {path.removeprefix(API)}" for path in paths for method in paths[path]}
-    assert set(re.findall(r"`((?:GET|POST|PUT|DELETE) /\S+)`", manual("api.md"))) == routes
+    assert set(re.findall(r"`((?:GET|POST|PUT|DELETE) /\S+)`", manual("routes.md"))) == routes
+    for page in PAGES:
+        named = re.findall(r"`((?:GET|POST|PUT|DELETE) /[^\s`]+)`", page.read_text(encoding="utf-8"))
+        assert set(named) <= routes, page.name
+
+
+def test_the_generated_pages_are_current():
+    for page, text in reference.pages().items():
+        assert page.read_text(encoding="utf-8") == text, "Run `make docs`."
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_folders_and_files_that_it_names_exist(page):
+    homes = [ROOT, ROOT / "tests", ROOT / "shared" / "peer_revenue"]
+    named = re.findall(r"`(\w[\w/]*/\w+(?:\.py|\.json|\.css|/))`", page.read_text(encoding="utf-8"))
+    # The first is an example, and a build makes the second.
+    absent = {path for path in named if not any((home / path).exists() for home in homes)}
+    assert absent <= {"features/motto/__init__.py", "web/static/vendor/"}
 
 
 def names_of(command, path):
@@ -63,7 +81,7 @@ def test_every_command_and_option_is_in_the_manual():
     assert [name for name in names_of(main, "") if f"`{name}" not in text and f"[{name}" not in text] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_between_pages_lead_somewhere(page):
     prose = re.sub(r"`[^`\n]+`", "", page.read_text(encoding="utf-8"))
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):

@@ -1,4 +1,4 @@
-"""The papers closest to a text or to other papers, by their vectors and their words together. See docs/closest.md."""
+"""The papers closest to a text or to other papers, by their vectors and their words together. See docs/search.md."""
 
 import math
 from collections import Counter, defaultdict
