@@ -2,10 +2,17 @@
 
 import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
+
+
+def in_a_thread(call, *arguments):
+    """For what starts an event loop. Once a browser is open, Playwright's is running in this thread."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(call, *arguments).result()
 
 
 def converse(address, calls, mode="auto", **headers):
@@ -17,7 +24,7 @@ def converse(address, calls, mode="auto", **headers):
             async with Client(transport, mode=mode) as client:
                 return await client.list_tools(), [await client.call_tool(*call) for call in calls]
 
-    listed, results = asyncio.run(run())
+    listed, results = in_a_thread(asyncio.run, run())
     return listed, [
         one.content[0].text if one.is_error else json.loads(one.content[0].text) for one in results
     ]

@@ -9,7 +9,7 @@ from peer_revenue.features.assistants.coverage import coverage
 from peer_revenue.features.closest.answers import QUESTIONS
 from peer_revenue.papers.holdings import mark_whole, note_catalogue_ids
 from peer_revenue.papers.intake import record_listing
-from tests.support.assistant import converse
+from tests.support.assistant import converse, in_a_thread
 from tests.support.server import Client, serving
 from tests.support.world import MONDAY, entry, listing
 
@@ -35,7 +35,7 @@ def post(world, name, token=None, headers=None, **arguments):
         "method": "tools/call",
         "params": {"name": name, "arguments": arguments},
     }
-    return world.request("POST", "/mcp", body, token, HEADERS | (headers or {}))
+    return in_a_thread(world.request, "POST", "/mcp", body, token, HEADERS | (headers or {}))
 
 
 def ask(world, name, token=None, **arguments):
