@@ -149,6 +149,8 @@ def phrase_trends(finder: PhraseFinder, period: Period) -> list[PhraseTrends]:
 def _year_trends(finder: PhraseFinder) -> list[PhraseTrends]:
     """By whole months, so the counts are kept until another is whole."""
     window, (span, least) = finder.window, SPANS["year"]
+    if not window.files:
+        return []
     until = window.day.replace(day=1) - timedelta(days=1)
     scope = Scope(since=window.day.replace(year=window.day.year - 2, day=1), until=until)
     index = open_index(window.store, window.files, scope.since, until, budget=None)
