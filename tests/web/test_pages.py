@@ -5,6 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
+from jinja2 import ModuleLoader
 from lxml import etree, html
 
 from peer_revenue.arxiv.description import Entry
@@ -17,6 +18,7 @@ from peer_revenue.papers.paper import Paper
 from peer_revenue.store.base import Put, Unavailable
 from peer_revenue.web.assets import minified, static_files
 from peer_revenue.web.formats import percent
+from peer_revenue.web.rendering import COMPILED, compile_templates, templates
 from tests.support.stores import Watched
 from tests.support.world import entry, listing
 
@@ -70,6 +72,13 @@ def test_a_page_is_the_same_for_everyone_and_carries_arxivs_notice(site, target)
     assert "public" in anonymous.headers["Cache-Control"]
     assert "default-src 'none'" in anonymous.headers["Content-Security-Policy"]
     assert "Thank you to arXiv for use of its open access interoperability." in anonymous.text
+
+
+def test_a_bundles_compiled_templates_give_the_same_pages(site, tmp_path, monkeypatch):
+    from_source = [site.request("GET", target).text for target in PAGES]
+    compile_templates(tmp_path)
+    monkeypatch.setattr(templates, "loader", ModuleLoader(tmp_path / COMPILED))
+    assert [site.request("GET", target).text for target in PAGES] == from_source
 
 
 @pytest.mark.parametrize("offline", [True, False])
