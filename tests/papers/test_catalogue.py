@@ -10,7 +10,7 @@ from peer_revenue.arxiv.snapshot import read_snapshot_line
 from peer_revenue.papers.catalogue import list_late_versions, store_metadata
 from peer_revenue.papers.holdings import OLD_ARCHIVES, SeenIds, catalogue_ids
 from peer_revenue.papers.intake import record_listing
-from peer_revenue.papers.paper import papers_in_groups
+from peer_revenue.papers.paper import Paper, papers_in_groups
 from tests.support.catalogue import record, snapshot_line
 from tests.support.memory import MemoryStore
 from tests.support.stores import Killed, contents, dying
@@ -181,3 +181,32 @@ def test_et_al_is_not_lost_and_mends_a_paper_that_was_stored_without_it(world):
     assert world.get("/papers/1706.00001")["byline"] == "F. Łańcucki et al."
     cited = world.request("GET", "/bibtex?ids=1706.00001").text
     assert ("@misc{lancucki1706.00001," in cited, "cucki and others}" in cited) == (True, True)
+
+
+def test_a_gist_and_marks_are_the_same_stored_or_not_and_follow_what_arxiv_says_later(world):
+    def shown():
+        paper = world.get(f"/papers/{ID}")
+        return paper["gist"], paper["venue"], paper["code_url"]
+
+    gist, code = "We propose reasoning that needs no thought at all.", "https://github.com/a/b"
+    text = {"abstract": f"It is hard. {gist}", "comments": f"ICML 2025. Code: {code}"}
+    world.settle([entry(id=ID, **text)])
+    assert shown() == (gist, "ICML 2025", code)
+    paper = Paper.find(world.store, ID)
+    assert paper.rendering.glance.venue == "ICML 2025"
+    store_metadata(
+        world.store,
+        [
+            record(
+                ID, as_of=TUESDAY, title=paper.title, authors=paper.authors, journal_ref="TMLR 2026", **text
+            )
+        ],
+    )
+    paper = Paper.find(world.store, ID)
+    assert paper.rendering.glance and shown() == (gist, "TMLR 2026", code)
+    paper.rendering.glance = None
+    paper.write(world.store)
+    assert shown() == (gist, "TMLR 2026", code)
+    store_metadata(world.store, [record(ID, as_of=WEDNESDAY, abstract="It was easy.", comments="2 pages")])
+    world.price()
+    assert shown()[::2] == ("It was easy.", None)

@@ -1,10 +1,10 @@
 import pytest
 from lxml import html
 
-from peer_revenue.text.gist import gist_of
 from peer_revenue.text.sentences import as_plain, sentences
 from peer_revenue.typeset import typeset
 from peer_revenue.web.formats import shown_abstract
+from tests.support.searching import paper
 
 OPENING = "Queues are everywhere, and nobody likes them."
 POINT = "We propose a queue that sorts itself while nobody is looking."
@@ -61,20 +61,22 @@ def test_the_gist_says_what_the_paper_does(before, gist):
     abstract = (
         f"{before} {gist} {RESULT} Furthermore, we present a second queue for those who left the first."
     )
-    assert gist_of(typeset(abstract).html) == gist
+    assert paper(abstract=abstract).gist_html == gist
 
 
 def test_a_gist_is_typeset_and_an_authors_markup_stays_text():
-    gist = gist_of(
-        typeset(rf"{OPENING} We prove that \emph{{all}} <b>queues</b> have $\alpha < n^2$ ends.").html
-    )
+    gist = paper(
+        abstract=rf"{OPENING} We prove that \emph{{all}} <b>queues</b> have $\alpha < n^2$ ends."
+    ).gist_html
     assert [element.tag for element in html.fragment_fromstring(gist, "p")] == ["em", "math"]
     assert as_plain(gist) == "We prove that all <b>queues</b> have α < n² ends."
-    assert gist_of("") is None
+    assert paper(abstract="").gist_html is None
 
 
 def test_a_gist_is_wrapped_where_it_stands_though_a_formula_has_the_same_words():
     gist = "We propose a queue in which nobody ever has to wait."
-    shown = html.fragment_fromstring(shown_abstract(typeset(rf"Let $\text{{{gist}}}$ be. {gist}").html), "p")
+    shown = html.fragment_fromstring(
+        shown_abstract(paper(abstract=rf"Let $\text{{{gist}}}$ be. {gist}")), "p"
+    )
     assert [element.tag for element in shown] == ["math", "span"]
     assert (shown[0].get("alttext"), shown[1].text) == (rf"\text{{{gist}}}", gist)

@@ -20,7 +20,7 @@ from peer_revenue.model import Model
 from peer_revenue.store.base import MAX_BODY_BYTES, Key, Put, Store, size_of
 from peer_revenue.store.record import Record
 from peer_revenue.store.retry import batched
-from peer_revenue.text.gist import gist_of
+from peer_revenue.text.gist import gist_span
 from peer_revenue.text.sentences import as_plain
 
 NAMED_AUTHORS = 3
@@ -45,6 +45,16 @@ class Appeared(NamedTuple):
         return f"{self.day.day} {self.day:%B %Y}" if self.exact else f"{self.day:%B %Y}"
 
 
+class Glance(NamedTuple):
+    """The gist and the marks, which are slow to work out. Raise `typeset.VERSION` with any change to their rules."""
+
+    gist_start: int
+    gist_stop: int
+    # By the comments alone, as a journal's reference can come without the paper being typeset again.
+    venue: str | None
+    code_url: str | None
+
+
 class Rendering(Model):
     typesetter: int
     vocabulary: int
@@ -55,6 +65,8 @@ class Rendering(Model):
     comments_html: str | None = None
     # By position, the authors whose names were written in TeX.
     names: dict[int, str] = Field(default_factory=dict)
+    # Without one, as in the back catalogue and format 2, each part is worked out when it is read.
+    glance: Glance | None = None
 
 
 class DatedText(Model):
@@ -174,11 +186,17 @@ class Paper(Record, Details):
     def comments_html(self) -> str:
         return self._rendered.comments_html or escape(self.comments or "", quote=False)
 
-    # The gist and the marks are worked out as they are read, so every stored paper has them, by today's rules.
+    @property
+    def gist_span(self) -> slice:
+        """Its place in `abstract_html`, which is empty if it has none."""
+        if glance := self._glance:
+            return slice(glance.gist_start, glance.gist_stop)
+        return gist_span(self.abstract_html if is_quick_to_render(self.abstract) else "")
+
     @property
     def gist_html(self) -> str | None:
         """The abstract's sentence that says what the paper does, with its highlights."""
-        return gist_of(self.abstract_html) if is_quick_to_render(self.abstract) else None
+        return self.abstract_html[self.gist_span] or None
 
     @property
     def gist(self) -> str | None:
@@ -188,10 +206,14 @@ class Paper(Record, Details):
     def venue(self) -> str | None:
         if self.withdrawn or not (self.comments or self.journal_ref):
             return None
+        if not self.journal_ref and (glance := self._glance):
+            return glance.venue
         return marks.venue(self.comments or "", self.journal_ref or "")
 
     @property
     def code_url(self) -> str | None:
+        if glance := self._glance:
+            return glance.code_url
         # Spares the index the typesetting of a back catalogue in which few papers have an address.
         if not any(sign in f"{self.abstract} {self.comments}" for sign in ("://", "git", "www.", "href")):
             return None
@@ -214,6 +236,14 @@ class Paper(Record, Details):
         """As every page, mail and export writes it."""
         shown = self.names[:most]
         return byline(shown, len(self.authors) - len(shown), cut=self.authors_cut)
+
+    def glance(self) -> Glance:
+        gist, venue = self.gist_span, marks.venue(self.comments, "") if self.comments else None
+        return Glance(gist.start, gist.stop, venue, self.code_url)
+
+    @property
+    def _glance(self) -> Glance | None:
+        return self.rendering.glance if self.rendering else None
 
     @property
     def _rendered(self) -> Rendering:

@@ -96,6 +96,7 @@ def _render(paper: Paper, vocabulary: Vocabulary) -> Put:
     paper.former_words = sorted({*paper.former_words, *paper.words} - words.keys())
     paper.words = words
     paper.rendering = rendering.model_copy(update={"vocabulary": vocabulary.number})
+    paper.rendering.glance = paper.glance()
     if size_of(put := paper.put()) <= MAX_BODY_BYTES:
         return put
     log.warning("%s is too large to store typeset, and is shown as its source.", paper.id)

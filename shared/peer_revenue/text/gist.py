@@ -43,15 +43,11 @@ _ASIDE = re.compile(
 SHORTEST, LONGEST = 45, 450
 
 
-def gist_of(abstract_html: str) -> str | None:
-    return abstract_html[span] if (span := gist_span(abstract_html)) else None
-
-
 # Most requests are for the same few days of papers.
 @lru_cache(maxsize=1024)
-def gist_span(abstract_html: str) -> slice | None:
+def gist_span(abstract_html: str) -> slice:
     """Where no sentence says so, the first: short abstracts open with their result."""
-    best, most = None, -99.0
+    best, most = slice(0, 0), -99.0
     for place, span in enumerate(sentence_spans(abstract_html)):
         # Earlier is better: what comes later is detail.
         if (lateness := 0.7 * place) + most >= max(_CUES):

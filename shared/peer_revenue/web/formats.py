@@ -22,7 +22,6 @@ from peer_revenue.arxiv.taxonomy import (
 )
 from peer_revenue.market.money import shown_return
 from peer_revenue.papers.paper import NAMED_AUTHORS, Paper
-from peer_revenue.text.gist import gist_span
 
 Number = Decimal | float
 _MARK = re.compile(r'<mark data-ticker="([^"]*)"[^>]*>(.*?)</mark>', re.DOTALL)
@@ -88,7 +87,7 @@ def menu() -> dict[str, list[str]]:
     return {group: [name for name in names if group in map(group_of, archives_of(name))] for group in GROUPS}
 
 
-def shown_abstract(html: str) -> str:
+def shown_abstract(paper: Paper) -> str:
     """With its gist wrapped, and each word marked once. The stored HTML, and the API, mark every use."""
     marked: set[str] = set()
 
@@ -98,8 +97,10 @@ def shown_abstract(html: str) -> str:
         marked.add(mark[1])
         return mark[0]
 
-    gist = gist_span(html := _MARK.sub(keep_first, html))
-    return f'{html[: gist.start]}<span class="gist">{html[gist]}</span>{html[gist.stop :]}' if gist else html
+    html, gist = paper.abstract_html, paper.gist_span
+    if gist.stop:
+        html = f'{html[: gist.start]}<span class="gist">{html[gist]}</span>{html[gist.stop :]}'
+    return _MARK.sub(keep_first, html)
 
 
 def author_path(name: str) -> str:

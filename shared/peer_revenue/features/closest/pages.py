@@ -42,7 +42,7 @@ class Listed:
 
 
 def _row(paper: Paper, mark: Callable[[str], str] = str) -> PaperRow:
-    marked = Marked(mark(paper.title_html), shown_abstract(paper.abstract_html), "", {})
+    marked = Marked(mark(paper.title_html), shown_abstract(paper), "", {})
     return PaperRow(paper, paper.categories[0], marked=marked)
 
 

@@ -162,7 +162,7 @@ def search_rows(
 def _row(paper: Paper, query: Query, category: str | None) -> PaperRow:
     marked = Marked(
         title=mark(query, paper.title_html, "title"),
-        abstract=from_first_match(mark(query, shown_abstract(paper.abstract_html), "abstract")),
+        abstract=from_first_match(mark(query, shown_abstract(paper), "abstract")),
         comments=comments if OPEN in (comments := mark(query, paper.comments_html, "comments")) else "",
         authors=matching_authors(query, paper.names),
     )
