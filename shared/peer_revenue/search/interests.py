@@ -1,5 +1,6 @@
 """What a reader cares for, and the queries that it stands for wherever papers are matched, ranked or mailed."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +15,12 @@ KEYWORD_COMPLETIONS, SEARCH_COMPLETIONS = 400, 120
 
 # "title" is a keyword in a title, and "initials" a followed author whom the paper names too briefly to be sure.
 Kind = Literal["keyword", "title", "search", "author", "initials"]
+
+
+def in_words(search: str) -> str:
+    """Without the syntax that Watch puts round a subject or a question. watched.js has the same rule."""
+    text = " ".join(search.removeprefix("closest:").split())
+    return re.sub(r'^["“]([^"“”]*)["”]$', r"\1", re.sub(r'^cat:(\S+) "([^"]+)"$', r"\2 in \1", text))
 
 
 @dataclass(frozen=True)

@@ -179,3 +179,4 @@ def test_a_watched_question_has_its_closest_new_papers_in_the_mail(mailing, sent
     monkeypatch.setattr("peer_revenue.features.mail.composing.BEST", 0)
     (mail,) = mailing.send()
     assert [title in text_of(mail) for title in titles] == [True, False]
+    assert f"New for “{WALKING[:20]}" in text_of(mail)

@@ -12,7 +12,7 @@ from peer_revenue.features.for_you.background import watched_category, watched_t
 from peer_revenue.features.for_you.scoring import GOOD, Example, Scored
 from peer_revenue.features.for_you.terms import GAP, Vector, chunk_words, pairs_of
 from peer_revenue.papers.paper import Paper, read_papers
-from peer_revenue.search.interests import Wanted
+from peer_revenue.search.interests import Wanted, in_words
 from peer_revenue.search.text import without_tex
 from peer_revenue.store.base import Store
 from peer_revenue.text.terms import FUNCTION_WORDS
@@ -95,15 +95,10 @@ def _as_a_phrase(chunks: Sequence[str]) -> str:
     return re.sub(r"\b[A-Z][a-z]+\b(?!-?\d)", lambda word: word[0].lower(), text)
 
 
-def _unquoted(text: str) -> str:
-    """Without quotation marks that are around all of it."""
-    return re.sub(r'^["“]([^"“”]*)["”]$', r"\1", text)
-
-
 def named_reasons(matched: Sequence[Wanted]) -> list[str]:
     """For followed authors, keywords and searches."""
     names = {kind: [one.text for one in matched if one.kind == kind] for kind in ("author", "initials")}
-    topics = [_unquoted(one.text) for one in matched if one.kind in ("keyword", "search")]
+    topics = [in_words(one.text) for one in matched if one.kind in ("keyword", "search")]
     reasons = []
     if names["author"]:
         reasons.append(f"by {' and '.join(names['author'][:2])}, whom you follow")
@@ -192,7 +187,7 @@ class Ranking:
             if example.id:
                 lead = "; ".join([*said, "like " if good or likeness >= GOOD else "a little like "])
                 return Reason(lead, short_title(example.name), _in_common(paper, example), example.id)
-            said = said or [f"close to “{_unquoted(example.name)}”{_in_common(paper, example)}"]
+            said = said or [f"close to “{in_words(example.name)}”{_in_common(paper, example)}"]
         if said:
             return Reason("; ".join(said))
         return Reason(watch_reason(watched) if watched else f"new {category_reason(paper.categories[0])}")

@@ -18,7 +18,7 @@ from peer_revenue.features.results.wording import in_sentences
 from peer_revenue.papers.lists import EVERYTHING, read_day_lists
 from peer_revenue.papers.paper import Paper
 from peer_revenue.runtime import Runtime
-from peer_revenue.search.interests import Interests
+from peer_revenue.search.interests import Interests, in_words
 from peer_revenue.search.opening import open_index
 from peer_revenue.search.query import Query, Scope
 
@@ -94,9 +94,7 @@ class Composer:
         unshown = [paper_id for paper_id in ids if paper_id not in shown]
         path = f"/search?{urlencode({'q': text, 'from': since, 'to': self.until, 'undated': 'no'})}"
         more = (f"All {total:,} new papers", path) if unshown[FOR_A_SEARCH:] or total > len(ids) else None
-        return Section(
-            f"New for “{' '.join(text.split())}”", list(map(self._briefly, unshown[:FOR_A_SEARCH])), more
-        )
+        return Section(f"New for “{in_words(text)}”", list(map(self._briefly, unshown[:FOR_A_SEARCH])), more)
 
     def _changed(self, saved: Sequence[str], since: date) -> Section:
         replaced = self._replaced(since)

@@ -6,6 +6,9 @@ import { lastSeen, list, watchedNames } from "./preferences.js";
 
 export const own = () => ({ searches: list("searches"), authors: list("authors") });
 
+// Without the syntax that Watch puts round a subject or a question.
+const inWords = (search) => search.replace(/^closest:/, "").replace(/^cat:(\S+) "([^"]+)"$/, "$2 in $1");
+
 let asked;
 async function countNew(section) {
   const seen = lastSeen();
@@ -13,7 +16,7 @@ async function countNew(section) {
   asked = JSON.stringify(own());
   const rows = watchedNames().map((name) => {
     const href = name ? `/search?${new URLSearchParams({ q: name, sort: "date" })}` : "/search/watched?only=authors";
-    return [name, make("li", {}, make("a", { className: "word", href }, name || "Authors you follow"), make("a", { className: "up", hidden: true }))];
+    return [name, make("li", {}, make("a", { className: "word", href }, inWords(name) || "Authors you follow"), make("a", { className: "up", hidden: true }))];
   });
   one("ul", section).replaceChildren(...rows.map(([, row]) => row));
   section.hidden = !rows.length;
