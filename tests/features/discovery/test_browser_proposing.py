@@ -32,6 +32,12 @@ def test_a_phrase_is_proposed_from_its_curve(page, site):
     phrase.press("s")
     expect(preview).to_be_hidden()
     phrase.fill("kelp routing")
+    page.route("**/previews", lambda route: (phrase.fill("moss"), route.continue_()), times=1)
+    with page.expect_response("**/previews"):
+        button.click()
+    expect(page.locator("#proposal")).not_to_have_attribute("aria-busy", "true")
+    expect(preview).to_be_hidden()
+    phrase.fill("kelp routing")
     button.click()
     page.get_by_role("button", name="Propose this word").click()
     expect(page.locator("#proposed")).to_contain_text("as $KELP at the next settlement")

@@ -15,6 +15,7 @@ form.addEventListener("input", () => {
 onSubmit(form, async ({ phrase }) => {
   preview.hidden = true;
   const { name, ticker, forms, points, papers } = await api("POST", "/proposals/previews", { phrase });
+  if (form.phrase.value !== phrase) return;
   previewed = phrase;
   const shares = points.map((week) => (1000 * week.papers) / week.total);
   const top = Math.ceil(Math.max(1, ...shares));
