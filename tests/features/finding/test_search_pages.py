@@ -111,7 +111,7 @@ def test_a_year_or_category_among_the_words_is_shown_as_read_and_can_be_undone(l
     }.items():
         page = search(library, typed)
         assert 4 in found(page)
-        assert sentence in text(page)
+        assert sentence in text(page) and "Exact phrase" not in text(page)
         undone = follow(library, page, "Search for it as text")
         assert (found(undone), "is read as" in text(undone)) == ([], False)
     assert library.get("/search?q=Nemo 2025")["read_as"] == [
@@ -130,7 +130,8 @@ def test_pages_follow_on_and_keep_the_search(world):
 
 def test_no_hits_offers_a_spelling_or_a_wider_search_and_names_the_years(library):
     page = search(library, "prefix cachnig")
-    assert "The papers held here are from 2025." in text(page)
+    assert "go back to September 2025" in text(page) and "are from 2025" not in text(page)
+    assert "The papers held here are from 2025." in text(search(library, "qzxwv"))
     assert found(read(library, page.xpath("//h2/a/@href")[0])) == [1]
     assert "2 papers in other categories" in text(search(library, "caching", category="math.CO"))
 

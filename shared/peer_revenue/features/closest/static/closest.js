@@ -13,8 +13,15 @@ const MOST_BYTES = 990_000;
 const ticks = (state = "") => all(`.tick input${state}`).map(({ value }) => value);
 const chosen = () => (ticks(":checked").length ? ticks(":checked") : ticks());
 
-on("change", ".tick input", () => {
+/** The tab remembers them, as a reader opens a paper and comes back before ticking the next. */
+function showTicks() {
+  for (const box of all(".tick input")) box.checked = history.state?.ticked?.includes(box.value);
   for (const span of all(".keep span")) span.textContent = ticks(":checked").length || "all";
+}
+
+on("change", ".tick input", () => {
+  history.replaceState({ ...history.state, ticked: ticks(":checked") }, "");
+  showTicks();
 });
 
 on("submit", ".keep", (form, event) => {
@@ -69,3 +76,4 @@ if (location.pathname.startsWith("/closest")) {
 }
 document.addEventListener(LIBRARY, offerTags);
 offerTags();
+showTicks();

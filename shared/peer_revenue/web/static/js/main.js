@@ -27,7 +27,7 @@ on("submit", "form[action='/closest']", (form, event) => {
   location.assign(address("/search", { ...Object.fromEntries(new FormData(form)), q: form.q.value.replace(/\s+/g, " ").trim() }));
 });
 on("input", "[data-asked] input[name=q]", (line, event) => {
-  if (line.value.length <= 70 || event.isComposing) return;
+  if (line.value.length <= 55 || event.isComposing) return;
   const { name, value, ariaLabel, selectionEnd } = line;
   const box = make("textarea", { name, value, ariaLabel, rows: 6, autocomplete: "off", spellcheck: false, enterKeyHint: "search" });
   line.replaceWith(box);
