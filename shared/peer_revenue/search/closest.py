@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from weakref import proxy
 
@@ -83,7 +83,13 @@ def stems_of(text: str) -> Weights:
 
 
 def stems_in(paper: Paper) -> Weights:
-    return _by_frequency(rough_stems(f"{paper.title} {embedded_text(paper)}"))
+    return _rough_weights(f"{paper.title} {embedded_text(paper)}")
+
+
+# Each round reads much the same papers.
+@lru_cache(maxsize=64)
+def _rough_weights(text: str) -> Weights:
+    return _by_frequency(rough_stems(text))
 
 
 def _by_frequency(stems: list[str]) -> Weights:
@@ -244,7 +250,9 @@ class Nearness:
             return by_words
         nearest = scanned[0][np.argsort(-(scanned[1] @ subject.vector))[: max(most, BY_VECTOR)]]
         # This also leaves out the vectors of texts that have since been corrected.
-        picked = Q.boolean_query([(Occur.Must, _having(nearest)), (Occur.Should, words)])
+        # For so few keys, a set of terms takes five times as long as a term for each.
+        having = either(Q.term_query(schema(), "fingerprint", key, "basic") for key in nearest.tolist())
+        picked = Q.boolean_query([(Occur.Must, unscored(having)), (Occur.Should, words)])
         pool = list({one.key: one for one in (*self._search(picked, len(nearest)), *by_words)}.values())
         if not pool:
             return []
