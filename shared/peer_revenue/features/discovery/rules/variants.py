@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from peer_revenue.features.discovery.rules.evidence import Mention, PaperText
 from peer_revenue.market.matcher import Matcher
@@ -44,6 +45,15 @@ class Family:
         return term not in self.terms and self.nominations.get(term, 0) > max(MIN_PAPERS, BROADER * own)
 
 
+# An import makes a thesaurus of the same words after every listing.
+@lru_cache(maxsize=4096)
+def _synonyms_in(word: Word) -> dict[str, set[str]]:
+    forms = {term_of(form) for form in word.forms}
+    return {
+        form: {other for other in forms if _spells(form, other) or _spells(other, form)} for form in forms
+    }
+
+
 class Thesaurus:
     """Built from how many recent papers put each term forward, and from the existing words."""
 
@@ -62,12 +72,7 @@ class Thesaurus:
         self._by_ends: dict[str, list[str]] = defaultdict(list)
         for term in self._common:
             self._by_ends[_ends(term)].append(term)
-        all_forms = ({term_of(form) for form in word.forms} for word in words)
-        self._synonyms = {
-            form: {other for other in forms if _spells(form, other) or _spells(other, form)}
-            for forms in all_forms
-            for form in forms
-        }
+        self._synonyms = {form: others for word in words for form, others in _synonyms_in(word).items()}
 
     def family(self, term: str) -> Family | None:
         """None for an acronym that stands for several things."""
