@@ -4,6 +4,7 @@ import pytest
 from lxml import html
 from playwright.sync_api import expect
 
+from tests.features.overview.conftest import day_of_subjects
 from tests.support.browser import SHIFT, serious_findings, start_signed_in
 from tests.support.world import entry
 
@@ -89,12 +90,18 @@ def test_the_first_title_is_near_the_top(new_page, site, width, height, most):
     site.api("PUT", "/me/preferences", {"keywords": ["memory"]}, token)
     start_signed_in(page, site, token)
     lists = ["/", "/papers/cs.DC", f"/papers/{long_name}", "/?watch=cs.DC,RSNG"]
-    for target in (*lists, "/search?q=memory", "/for-you"):
+    question = "/search?q=how can a very long queue make do with much less memory than before"
+    for target in (*lists, "/search?q=memory", "/for-you", question):
         page.goto(target)
         assert page.locator(".title").first.bounding_box()["y"] <= most, target
         search, brand = (page.locator(part).bounding_box() for part in (".jump", ".brand"))
         assert not search or search["y"] < brand["y"] + brand["height"]
         assert page.locator(".bar").bounding_box()["height"] < 40
+    # On a phone the subjects' names stand above the first title, so a day that has many pushes it further down.
+    site.settle(day_of_subjects(site.next_day))
+    page.goto("/overview")
+    expect(page.locator(".subject-names")).to_be_in_viewport(ratio=1)
+    assert page.locator(".title").first.bounding_box()["y"] <= most
 
 
 def test_a_typed_date_goes_on_enter_and_needs_no_button(page):
