@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 from itertools import accumulate
 from typing import Any, Literal
 
@@ -57,6 +58,10 @@ class Hits:
     next: str | None
 
 
+# Of the lexicon's memory, in which a word takes one place.
+ROOM_FOR_TOTALS = 200
+
+
 @dataclass(frozen=True)
 class Counts:
     total: int
@@ -88,7 +93,8 @@ class SearchIndex:
         self.looked_back_to = looked_back_to
         # Set for a request. The product's own work, such as a run of mail, has no limit.
         self.allowance: Allowance | None = None
-        # A page searches and then counts.
+        # A page searches and then counts. What was typed may be a secret, so these end with the request.
+        self._read: dict[Query, Query] = {}
         self._translated: dict[Query, Q] = {}
 
     @property
@@ -191,8 +197,10 @@ class SearchIndex:
         return sorted(found, key=_most_first)[:most]
 
     def totals(self, scope: Scope = EVERYWHERE) -> Counts:
-        key = ("totals", self._reached(scope))
-        return self.lexicon.remember(key, lambda: self.counts(EVERY_PAPER, scope, authors=0))
+        # Each has a count for every day, and callers choose the scopes, so few are kept.
+        key = self._reached(scope)
+        find = partial(self.counts, EVERY_PAPER, scope, authors=0)
+        return self.lexicon.remember(("totals", key), find, room=ROOM_FOR_TOTALS)
 
     def doc_freq(self, token: str) -> int:
         """How many of the fetched abstracts have the token. A replaced paper may count twice."""
@@ -222,7 +230,9 @@ class SearchIndex:
     def read(self, query: Query) -> Query:
         """What the search is taken to mean. Every search asks, so that pages, feeds, curves and mail agree."""
         self.afford(query)
-        return as_read(query, self.lexicon)
+        if query not in self._read:
+            self._read[query] = as_read(query, self.lexicon)
+        return self._read[query]
 
     def filter(self, query: Query, scope: Scope) -> Q:
         """For a search that has a score of its own."""

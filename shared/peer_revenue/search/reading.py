@@ -45,7 +45,7 @@ _BEFORE_A_NAME = re.compile(rf" (?=[^\W\d_a-z])(?!(?i:{'|'.join(FUNCTION_WORDS)}
 def as_read(query: Query, lexicon: IndexLexicon) -> Query:
     """The same with no `Typed` left in it. It depends on no scope, so narrowing a search never changes it."""
     if isinstance(query, Typed):
-        return lexicon.remember(("read", query), lambda: _read(query, lexicon))
+        return _read(query, lexicon)
     groups = (
         [as_read(one, lexicon) if isinstance(one, Query) else one for one in group] for group in query.groups
     )

@@ -93,11 +93,13 @@ class IndexLexicon:
         """`closest` gives the fingerprints of the papers that a `CloseTo` stands for, the best first."""
         self.searcher, self.closest = searcher, closest
         self._remembered: dict[Hashable, Any] = {}
+        self._room_taken = 0
 
-    def remember(self, key: Hashable, find: Callable[[], T]) -> T:
+    def remember(self, key: Hashable, find: Callable[[], T], room: int = 1) -> T:
         if key not in self._remembered:
-            if len(self._remembered) >= MAX_REMEMBERED:
-                self._remembered.clear()
+            if self._room_taken >= MAX_REMEMBERED:
+                self._remembered, self._room_taken = {}, 0
+            self._room_taken += room
             self._remembered[key] = find()
         found: T = self._remembered[key]
         return found

@@ -4,6 +4,7 @@ import pytest
 from lxml import html
 
 from peer_revenue.features.closest.answers import QUESTIONS, search_then_closest
+from peer_revenue.search.opening import current_index
 from peer_revenue.search.question import read_question
 from tests.support.closest import DRAFT, PAPERS, WALKING, ask, embed, numbers
 from tests.support.stores import contents
@@ -185,3 +186,8 @@ def test_each_subject_of_a_bibliography_gets_what_it_lacks(held, with_vectors, r
     }
     assert "Of its 3 references, 2 are held here" in post(held, "/closest/missing", references=BIB).text
     assert held.api("POST", "/closest/missing", {"text": "\n"}).refusal == (422, "no_references")
+
+
+def test_what_was_typed_is_not_remembered_after_its_request(held):
+    assert held.request("GET", "/search?q=Quokkas+dig+burrows+in+sand+2025").status == 200
+    assert "Quokkas dig" not in repr(current_index().lexicon._remembered)
