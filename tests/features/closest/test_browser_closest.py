@@ -61,6 +61,9 @@ def test_results_are_saved_cited_and_watched_and_the_tag_is_asked_what_it_lacks(
     first = page.locator(".closest .paper").first
     expect(first).to_contain_text("Near your “Humanoid gait from motion capture”")
     expect(first.locator(".title")).to_have_text("Bipedal locomotion on uneven terrain")
+    latin = {"name": "a.bib", "mimeType": "text/plain", "buffer": "@misc{a, title={Gödel}}".encode("latin-1")}
+    page.get_by_label("A .bib file").set_input_files(latin)
+    expect(page.locator("#missing .problem")).to_contain_text("not UTF-8")
     bib = b"@misc{a, title={Colouring sparse graphs}, author={Nemo, Ada}}"
     page.get_by_label("A .bib file").set_input_files(
         {"name": "a.bib", "mimeType": "text/plain", "buffer": bib}

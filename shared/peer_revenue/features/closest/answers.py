@@ -18,7 +18,7 @@ from peer_revenue.search.grammar import CLOSEST, parse_query
 from peer_revenue.search.index import SearchIndex, Sort
 from peer_revenue.search.marking import mark, text_of
 from peer_revenue.search.opening import current_index
-from peer_revenue.search.query import EVERYWHERE, Scope, any_of, phrase_query
+from peer_revenue.search.query import EVERY_PAPER, EVERYWHERE, Query, Scope, any_of, phrase_query
 from peer_revenue.search.question import read_question
 from peer_revenue.search.reading import filters_in
 from peer_revenue.search.spelling import near_spelling
@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 
 # A search with fewer hits than this, or with this many words, goes on with the closest papers.
 FEW_HITS, A_SENTENCE = 10, 6
+# A longer text is put in no address. main.js has the same rule.
+LONGEST_IN_AN_ADDRESS = 200
 QUESTIONS = Limit("questions", "questions from one address", 240, 60)
 MOST_CLIENTS, MOST_SENTENCES = 10_000, 40
 # Of the papers, those that may be older than an answer says that they go back. A listing cross-lists a few.
@@ -125,8 +127,9 @@ def going_on(
     if (total >= FEW_HITS and not is_sentence) or (total and CLOSEST.search(text)):
         return None
     with suppress(Invalid):
-        # Words that the search took for a date or a category are so here too.
-        for read in filters_in(text, index.read(parse_query(text))):
+        # Words that the search took for a date or a category are so here too, but a draft's years are prose.
+        is_draft = len(text) > LONGEST_IN_AN_ADDRESS
+        for read in [] if is_draft else filters_in(text, index.read(parse_query(text))):
             text = f"{text.replace(read.words, ' ')} {read.filter}"
     answer = closest_to(index, text, scope, limit, shown)
     return answer if answer.results and not (total and answer.weak) else None
@@ -146,7 +149,7 @@ def closest_to(
     papers = [] if found.weak and is_unknown else found.papers
     telling = _words_with(question.prose, found.asked.stems)
     results = [explained(nearness, paper, found.asked.stems, found.widened.stems) for paper in papers]
-    return Answer(results, found.weak, found.by_meaning, *reach(index, scope), telling)
+    return Answer(results, found.weak, found.by_meaning, *reach(index, scope, question.rules), telling)
 
 
 def explained(
@@ -173,13 +176,14 @@ def _words_with(text: str, stems: Collection[str]) -> list[str]:
     return [word for word, stem in zip(words, theirs, strict=True) if stem in stems]
 
 
-def reach(index: SearchIndex, scope: Scope) -> tuple[int, date | None]:
+def reach(index: SearchIndex, scope: Scope, rules: Query = EVERY_PAPER) -> tuple[int, date | None]:
     def find() -> tuple[int, date | None]:
-        totals = index.totals(scope)
+        totals = index.totals(scope) if rules == EVERY_PAPER else index.counts(rules, scope, authors=0)
         so_far = zip(days := totals.by_day, accumulate(days.values()), strict=True)
         return totals.total, next((day for day, n in so_far if n > STRAYS * totals.total), None)
 
-    return index.lexicon.remember(("reach", scope, index.looked_back_to), find)
+    key = ("reach", scope, index.looked_back_to)
+    return index.lexicon.remember(key, find) if rules == EVERY_PAPER else find()
 
 
 def count_question(times: int = 1) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from peer_revenue.errors import Refusal
-from peer_revenue.features.closest.answers import Answer, Near, count_question, going_on, search_then_closest
+from peer_revenue.features.closest.answers import LONGEST_IN_AN_ADDRESS, Answer, Near, count_question, going_on, search_then_closest
 from peer_revenue.papers.paper import Paper
 from peer_revenue.runtime import current
 from peer_revenue.search.index import SearchIndex
@@ -18,8 +18,6 @@ from peer_revenue.web.paper_list import Marked, PaperRow, has_maths
 from peer_revenue.web.rendering import Page, page, redirect, uncached
 from peer_revenue.web.request import link, parameter, request
 
-# A longer text is put in no address. main.js has the same rule.
-LONGEST_IN_AN_ADDRESS = 200
 PAPERS_SHOWN = 25
 WORDS_WATCHED = 20
 

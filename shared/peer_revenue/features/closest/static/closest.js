@@ -47,7 +47,13 @@ function askOf(references) {
 }
 
 const askOfTag = (tag) => askOf(savedIds(tag).slice(0, MOST_ENTRIES).join("\n"));
-on("change", "#missing [type=file]", async ({ files: [file] }) => file && askOf(await file.text()));
+on("change", "#missing [type=file]", async ({ files: [file] }) => {
+  try {
+    if (file) askOf(new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()));
+  } catch {
+    one("#missing .problem").textContent = "This is not UTF-8 text. Save or export it again with the encoding UTF-8.";
+  }
+});
 on("change", "#missing select", ({ value }) => value && askOfTag(value));
 
 function offerTags() {
