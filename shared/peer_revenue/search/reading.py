@@ -32,6 +32,8 @@ from peer_revenue.text.terms import FUNCTION_WORDS
 
 # So many titles are compared with the text, by up to so many of its words.
 CANDIDATES, MOST_WORDS = 20, 120
+# So many papers with a year beside the same word make the two a name.
+IN_A_NAME = 5
 # In letters. A long title needs either an author or punctuation around it, and a shorter one both.
 LONG_TITLE, LEAST_PART, LEAST_PROSE = 40, 20, 6
 # Formulas are copied in so many ways that they need not agree, if the text as a whole is this like the title.
@@ -59,7 +61,10 @@ def _read(typed: Typed, lexicon: IndexLexicon) -> Query:
     def is_a_date(dating: Dating) -> bool:
         # It is a word if 1 paper has it beside its neighbour for 4 of that date, or 5 for 100, or 50 for 10,000.
         as_a_word, as_a_date = papers(dating.rest, dating.beside), papers(dating.rest, dating.dated)
-        return 4 * as_a_word**2 < as_a_date or not papers(words)
+        if as_a_date or papers(words):
+            return 4 * as_a_word**2 < as_a_date or not papers(words)
+        # No paper has all of a question's words, so only the name can tell: "AIME 2024".
+        return not dating.dated.bare.isdigit() or papers(dating.beside) < IN_A_NAME
 
     query = words = Query(typed.groups, typed.excluded)
     if typed.dating and is_a_date(typed.dating):

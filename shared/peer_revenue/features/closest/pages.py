@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from peer_revenue.errors import Refusal
-from peer_revenue.features.closest.answers import LONGEST_IN_AN_ADDRESS, Answer, Near, count_question, going_on, search_then_closest
+from peer_revenue.features.closest.answers import (
+    LONGEST_IN_AN_ADDRESS,
+    Answer,
+    Near,
+    count_question,
+    going_on,
+    search_then_closest,
+)
 from peer_revenue.papers.paper import Paper
 from peer_revenue.runtime import current
 from peer_revenue.search.index import SearchIndex
