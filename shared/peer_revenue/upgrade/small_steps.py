@@ -64,9 +64,9 @@ def remove_discovery_archive(store: Store, place: str | None) -> Iterator[str]:
     store.write([Delete(key) for key in RECORDS])
 
 
-def summarise_again(store: Store, _: str | None) -> Iterator[str]:
+def summarise_again(store: Store, done: str | None) -> Iterator[str]:
     """The next run of the pricer then finds each period's rising phrases, without waiting for a listing."""
-    if progress := NightlyProgress.get(store, PROGRESS):
+    if not done and (progress := NightlyProgress.get(store, PROGRESS)):
         progress.summarised, progress.tries = False, 0
         store.write([progress.put()])
         yield "done"
