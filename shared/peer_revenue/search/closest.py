@@ -15,14 +15,23 @@ from tantivy import Query as Q
 
 from peer_revenue.errors import NotReady
 from peer_revenue.papers.paper import Paper, read_papers
-from peer_revenue.search.documents import fingerprint, rough_stems, schema, stemmer
+from peer_revenue.search.documents import fingerprint, rough_stems, stemmer
 from peer_revenue.search.embedding import embedded_text
 from peer_revenue.search.index import SearchIndex
 from peer_revenue.search.query import EVERY_PAPER, EVERYWHERE, Query, Scope
 from peer_revenue.search.question import read_question
 from peer_revenue.search.sentence_model import Floats, SentenceModel, load_model, unit
 from peer_revenue.search.text import analyse, tokens
-from peer_revenue.search.translation import MAX_REMEMBERED, IndexLexicon, both, count, either, term, unscored
+from peer_revenue.search.translation import (
+    MAX_REMEMBERED,
+    IndexLexicon,
+    any_term,
+    both,
+    count,
+    either,
+    term,
+    unscored,
+)
 from peer_revenue.search.vectors import PaperVectors, Words
 from peer_revenue.store.base import Store
 from peer_revenue.store.files import Files
@@ -250,9 +259,7 @@ class Nearness:
             return by_words
         nearest = scanned[0][np.argsort(-(scanned[1] @ subject.vector))[: max(most, BY_VECTOR)]]
         # This also leaves out the vectors of texts that have since been corrected.
-        # For so few keys, a set of terms takes five times as long as a term for each.
-        having = either(Q.term_query(schema(), "fingerprint", key, "basic") for key in nearest.tolist())
-        picked = Q.boolean_query([(Occur.Must, unscored(having)), (Occur.Should, words)])
+        picked = Q.boolean_query([(Occur.Must, _having(nearest)), (Occur.Should, words)])
         pool = list({one.key: one for one in (*self._search(picked, len(nearest)), *by_words)}.values())
         if not pool:
             return []
@@ -334,7 +341,7 @@ def _sorted(candidates: list[_Hit], scores: Floats) -> list[_Hit]:
 
 
 def _having(keys: Words) -> Q:
-    return unscored(Q.term_set_query(schema(), "fingerprint", keys.tolist()))
+    return unscored(any_term("fingerprint", keys.tolist()))
 
 
 def _scaled(scores: Floats, least: float = 0) -> Floats:

@@ -159,10 +159,12 @@ class SearchIndex:
 
     def serials(self, query: Query, scope: Scope = EVERYWHERE, limit: int | None = None) -> list[int]:
         """The `serial` of each of `ids`. It is far quicker, as no document is read."""
-        matching = unscored(self._matching(query, scope))
+        return [order % (1 << SERIAL_BITS) for order in self._orders(self._matching(query, scope), limit)]
+
+    def _orders(self, matching: Q, limit: int | None = None) -> list[int]:
         most = limit or count(self.searcher, matching) or 1
-        result: Any = self.searcher.search(matching, most, count=False, order_by_field="order")
-        return [order % (1 << SERIAL_BITS) for order, _ in result.hits]
+        result: Any = self.searcher.search(unscored(matching), most, count=False, order_by_field="order")
+        return [order for order, _ in result.hits]
 
     def among(self, ids: list[str], query: Query, fate: str | None = None) -> list[str]:
         """Those of `ids` that match, and if it is given have that `Paper.fate`."""
@@ -193,7 +195,9 @@ class SearchIndex:
         numbers = _buckets(counted)[: None if counted["doc_count_error_upper_bound"] else most]
         names = {spelling_of(self.lexicon.numbered(number)[0]) for number, _ in numbers}
         theirs = {name: translate(author_query(name, "exact"), self.lexicon) for name in names}
-        found = [(name, count(self.searcher, both([matching, query]))) for name, query in theirs.items()]
+        # The search is run once for them all, as with a phrase it is far slower than a name.
+        among = set(self._orders(both([matching, either(theirs.values())])))
+        found = [(name, len(among.intersection(self._orders(query)))) for name, query in theirs.items()]
         return sorted(found, key=_most_first)[:most]
 
     def totals(self, scope: Scope = EVERYWHERE) -> Counts:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import date
 from fnmatch import filter as fitting
 from functools import partial
@@ -41,6 +41,7 @@ WEIGHTS = {"title": 2.0, "abstract": 1.0, "comments": 0.5, "name_words": 1.5}
 EXACT_NAME = 1000.0
 # A form that has under this share of the papers of AdS or CoT is the same word, loosely written.
 LOOSE_FORM = 0.2
+FEW_TERMS = 500
 MAX_REMEMBERED = 50_000
 # A starred word is spelt out from this many of the commonest that start as it does.
 MOST_ALIKE = 400
@@ -53,6 +54,13 @@ def count(searcher: tantivy.Searcher, query: Q) -> int:
 
 def term(field: str, token: str) -> Q:
     return Q.term_query(schema(), field, token, "freq")
+
+
+def any_term(field: str, values: Sequence[str | int]) -> Q:
+    """Its score means nothing. With few values, a set of terms takes several times as long as a term for each."""
+    if len(values) > FEW_TERMS:
+        return Q.term_set_query(schema(), field, values)
+    return either(Q.term_query(schema(), field, value, "basic") for value in values)
 
 
 def unscored(query: Q) -> Q:
@@ -260,7 +268,7 @@ def _author(author: ByAuthor, lexicon: IndexLexicon) -> Q:
         )
 
     def named(keys: Iterable[list[str]], score: float) -> Q:
-        return Q.const_score_query(Q.term_set_query(schema(), "name_keys", list(chain(*keys))), score)
+        return Q.const_score_query(any_term("name_keys", list(chain(*keys))), score)
 
     in_full = [lexicon.remember(("in full", one), partial(lexicon.in_full, one)) for one in spellings]
     if author.exactly or (author.tentative and not any(in_full)):
