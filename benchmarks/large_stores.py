@@ -32,7 +32,7 @@ INDEXING = (
     "peer_revenue.pipeline.steps.index_listings",
     "peer_revenue.pipeline.after_settlement.index_listings",
     "peer_revenue.cli.stand_ins.update_index",
-    "peer_revenue.cli.importing._wait_for",
+    "multiprocessing.process.BaseProcess.join",
 )
 
 

@@ -58,6 +58,6 @@ class PaperView(View, Details):
             authors=paper.names[:most_authors],
             author_count=len(paper.authors),
             byline=paper.byline(),
-            words=[Mentions(ticker=ticker, count=count) for ticker, count in paper.words.items()],
+            words=[{"ticker": ticker, "count": count} for ticker, count in paper.words.items()],
             **own,
         )
