@@ -22,3 +22,5 @@ const ask = (method) => (turn = turn.then(() => api(method, "/me/feed")).then(di
 export const show = () => ask("GET");
 parts.make.addEventListener("click", () => ask("POST"));
 parts.revoke.addEventListener("click", () => ask("DELETE"));
+// Only now, as a click made while this script was on its way would have done nothing.
+parts.make.hidden = false;
