@@ -29,9 +29,9 @@ SECONDS = {
 EVERY_MINUTES = {"ingest": 5, "pricer": 15, "indexer": 1, "embedder": 5, "mailer": 1}
 # These cannot write, and read at half the price, without waiting for the newest write.
 READERS = ("feed", "site", "search")
-# Each keeps a copy of the search index in /tmp. That of all arXiv is 2 GB, and a rebuild holds two.
+# Each keeps a copy of the search index in /tmp. That of all arXiv is up to 3 GB, and a rebuild holds two.
 INDEX_READERS = ("search", "orders", "assistant", "mailer", "embedder")
 INDEX_WRITERS = ("pricer", "indexer")
-INDEX_DISK_MEGABYTES = 5120
+INDEX_DISK_MEGABYTES = 7168
 # These have the sentence model. The mailer needs it for watched questions.
 MODEL_USERS = ("search", "assistant", "mailer", "embedder")

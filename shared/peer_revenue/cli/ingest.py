@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 LOCK_HOLDER = "holder of the file lock"
 TRY_THE_DEMO = "The store is empty. To look around without arXiv, try `peer-revenue serve --demo`."
 # In the store and the search index together.
-BYTES_A_PAPER = 3300
+BYTES_A_PAPER = 3650
 # Long enough for a server that is waiting for the store's lock to take its turn.
 SECONDS_BETWEEN_RUNS = 0.2
 SECONDS_FOR_ANOTHER_WORKER = 10
