@@ -333,7 +333,7 @@ def test_only_the_demo_has_a_banner_and_it_links_no_invented_paper_to_arxiv(site
 def test_scripts_are_served_without_comments_and_with_every_string_whole():
     text = b"`one\n  // two ${n ? `,  ${n} left` : /[`/*]  /}`"
     script = b"// Why.\n  export const note = (n) => " + text + b" /* And how. */\n  n = n - -1;\n"
-    assert minified(script) == b"export const note=(n)=> " + text + b"\nn=n - -1;"
+    assert minified(script) == b"export const note=(n)=>" + text + b"\nn=n - -1;"
     assert static_files()["js/main.js"].startswith(b"import")
 
 

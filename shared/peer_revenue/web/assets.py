@@ -63,7 +63,7 @@ def _between(before: bytes, gap: bytes, after: bytes) -> bytes:
         return b""
     if b"\n" in gap:
         return b"\n"
-    return b"" if before in b"})]=:?&|" or after in b"{([=:?&|" else b" "
+    return b"" if before in b'})]=:?&|>"`' or after in b'{([=:?&|"`' else b" "
 
 
 @cache
