@@ -194,9 +194,17 @@ def test_reading_that_began_before_the_script_came_keeps_its_place(page):
     expect(page.locator("#catching-up")).to_contain_text("Not finished: Tuesday 2 September, 3 left")
 
 
+def test_a_day_picked_before_the_script_came_is_opened(page):
+    with script_held_back(page, "reader"):
+        page.goto("/papers/cs.DC", wait_until="commit")
+        with page.expect_request("**/papers/cs.DC?day=2025-09-01"):
+            page.get_by_label("Day", exact=True).fill("2025-09-01")
+    expect(page.locator(".day h2")).to_have_text(["Monday 1 September"])
+
+
 def test_reading_day_by_day_uses_the_offer_but_only_with_its_last_day(page, site):
     page.goto("/papers/cs.DC")
-    page.wait_for_function("localStorage['own:seen']")
+    page.wait_for_function("() => localStorage['own:seen']")
     for _ in (days := ["2025-09-03", "2025-09-04"]):
         site.settle(numbered(site.next_day, 60))
     box = page.locator("#catching-up")

@@ -89,9 +89,3 @@ if (one(".signed-in #last-night")) import("./last-night.js");
 
 on("click", "#unfold", (button) => (button.ariaExpanded = button.ariaExpanded !== "true"));
 on("click", ".replacements summary", () => import("./replacements.js"));
-
-// A day picked from the calendar goes at once. One being typed passes through dates that were not meant, and waits for Enter.
-let typing = false;
-on("keydown", ".day-picker input", ({ form }, { key }) => (typing = key !== "Enter") || form.requestSubmit());
-on("pointerdown", ".day-picker input", () => (typing = false));
-on("change", ".day-picker input", ({ form }) => typing || form.requestSubmit());

@@ -23,6 +23,14 @@
   addEventListener("submit", hold);
   addEventListener("DOMContentLoaded", () => (removeEventListener("submit", hold), early && early.requestSubmit()));
 
+  // A day picked from the calendar goes at once, even before the modules have come, as there is no button.
+  // One being typed passes through dates that were not meant, and waits for Enter.
+  let typing = false;
+  const onDay = (type, act) => addEventListener(type, (event) => event.target.matches?.(".day-picker input") && act(event.target, event));
+  onDay("keydown", ({ form }, { key }) => (typing = key !== "Enter") || form.requestSubmit());
+  onDay("pointerdown", () => (typing = false));
+  onDay("change", ({ form }) => typing || form.requestSubmit());
+
   // When an account leaves, its page is thrown away and loaded again at its bare path, so no script has anything to clear.
   // Each entry of the tab's history is marked with its account, and Back to another's does the same.
   const signedInAs = () => recall("handle") && (recall("account") ?? recall("handle"));
